@@ -1,0 +1,9 @@
+pkg_check_modules(CORE_LIBRARIES REQUIRED IMPORTED_TARGET icu-uc icu-i18n libxxhash libzstd zlib sqlite3 libpq)
+find_library(STEMMER_LIBRARY stemmer REQUIRED)
+find_library(LINEAR_LIBRARY linear REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(nbmilter_core STATIC ${sources})
+target_include_directories(nbmilter_core PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(nbmilter_core PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+                      PkgConfig::CORE_LIBRARIES ${STEMMER_LIBRARY} ${LINEAR_LIBRARY})

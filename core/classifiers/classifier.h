@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/classifiers/corpus.h"
+#include "core/classifiers/training_settings.h"
+#include "core/mail/limits.h"
+
+namespace nbmilter {
+
+struct Evidence {
+  double log_odds = 0;  // of spam, before the prior
+  Limits limits;
+};
+
+struct Explanation {
+  struct Share {
+    std::string name;
+    double log_odds = 0;
+  };
+  struct Clue {
+    std::string share;  // the name of the share that it is part of
+    std::string text;   // from the mail
+    double log_odds = 0;
+    uint32_t spam_count = 0;  // training messages that had it
+    uint32_t ham_count = 0;
+  };
+
+  std::vector<Share> shares;  // they add up to the evidence
+  std::vector<Clue> clues;    // in any order
+};
+
+// log P(message | class), for the classifiers that have it.
+struct Likelihoods {
+  double ham = 0;
+  double spam = 0;
+};
+
+// A trained classifier. Immutable, so any number of threads may use one.
+class Classifier {
+ public:
+  virtual ~Classifier() = default;
+
+  virtual Evidence weigh(const Excerpt& excerpt) const = 0;
+  virtual Explanation explain(const Excerpt& excerpt) const = 0;
+  virtual std::optional<Likelihoods> likelihoods(const Excerpt& /*excerpt*/) const { return std::nullopt; }
+};
+
+// Training mail judged at even odds by tables that had not seen it. Zero messages: not measured.
+struct HeldOut {
+  uint32_t messages = 0;
+  uint32_t mistakes = 0;
+};
+
+struct Training {
+  std::string tables;
+  HeldOut held_out;
+};
+
+// One method of classifying, as the `classifier` setting names it.
+struct Engine {
+  std::string_view name;
+  // Raised when the features or the tables' layout change; models of another version are rebuilt.
+  uint32_t version;
+  // Deterministic. The corpus has both classes.
+  Training (*train)(const Corpus& corpus, const TrainingSettings& settings);
+  // `tables` is 64-byte aligned and outlives the classifier. Throws Failure if it is malformed.
+  std::unique_ptr<Classifier> (*load)(std::string_view tables);
+  // The message's words as this engine sees them, repeats included.
+  std::vector<std::string> (*words)(const Excerpt& excerpt, const TrainingSettings& settings);
+};
+
+// The default comes first.
+std::span<const Engine> engines();
+// Null for an unknown name.
+const Engine* find_engine(std::string_view name);
+
+}  // namespace nbmilter

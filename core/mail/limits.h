@@ -1,0 +1,39 @@
+// How much of a message is read. docs/reading.md states these for users.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace nbmilter {
+
+inline constexpr size_t kMaxDepth = 100;              // multiparts and messages inside each other
+inline constexpr size_t kMaxParts = 500;              // parts described; the text of later ones still counts
+inline constexpr size_t kMaxFieldBytes = 128 * 1024;  // one header field
+inline constexpr size_t kMaxHeaderBytes = 64 * 1024;  // one header, besides the fields that are always kept
+inline constexpr size_t kMaxBodyBytes = 1024 * 1024;  // text parts kept as sent; more is condensed
+inline constexpr size_t kMaxPartTextBytes = 128 * 1024;  // visible text of one part
+inline constexpr size_t kMaxTextBytes = 384 * 1024;      // visible text of all parts
+
+enum class Limit : uint8_t { depth, parts, header, size, text };
+inline constexpr std::array<std::string_view, 5> kLimitNames = {"depth", "parts", "header", "size", "text"};
+
+// The limits that one message went past.
+class Limits {
+ public:
+  void add(Limit limit) { bits_ |= 1U << static_cast<unsigned>(limit); }
+  void add(Limits others) { bits_ |= others.bits_; }
+  bool has(Limit limit) const { return (bits_ >> static_cast<unsigned>(limit) & 1U) != 0; }
+  bool any() const { return bits_ != 0; }
+
+  // Such as "depth,text".
+  std::string names() const;
+  static Limits from_names(std::string_view names);
+
+ private:
+  unsigned bits_ = 0;
+};
+
+}  // namespace nbmilter

@@ -1,0 +1,51 @@
+#include "core/text/escape.h"
+
+#include <fmt/core.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/text/utf8.h"
+
+namespace nbmilter {
+
+std::string printable(std::string_view text) {
+  constexpr uint32_t kUnprintable = U_GC_CC_MASK | U_GC_CF_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK;
+  std::string shown;
+  for (size_t at = 0; at < text.size();) {
+    const size_t start = at;
+    const UChar32 character = next_character(text, at);
+    const std::string_view bytes = text.substr(start, at - start);
+    if (character >= 0 && (U_GET_GC_MASK(character) & kUnprintable) == 0) {
+      shown += bytes;
+    } else {
+      for (const char byte : bytes) shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
+    }
+  }
+  return shown;
+}
+
+std::string json_string(std::string_view text) {
+  return nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+}
+
+std::string html_escaped(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (std::string_view("<>&\"'").find(c) == std::string_view::npos) {
+      escaped += c;
+    } else {
+      escaped += fmt::format("&#{};", static_cast<int>(c));
+    }
+  }
+  return escaped;
+}
+
+std::string_view utf8_prefix(std::string_view text, size_t size) {
+  if (text.size() <= size) return text;
+  while (size > 0 && U8_IS_TRAIL(text[size])) --size;
+  return text.substr(0, size);
+}
+
+}  // namespace nbmilter

@@ -1,0 +1,7 @@
+#include "daemon/commands/command.h"
+
+namespace nbmilter {
+Action learn_command(Arguments& /*arguments*/) {
+  return [](const Invocation&) -> int { throw std::logic_error("not built yet"); };
+}
+}  // namespace nbmilter

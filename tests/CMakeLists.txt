@@ -1,0 +1,21 @@
+find_package(GTest REQUIRED)
+
+# One program for each folder, so that work on one part builds only its tests.
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+foreach(source ${test_sources})
+  cmake_path(GET source PARENT_PATH folder)
+  string(REPLACE "/" "_" program "${folder}_test")
+  if(NOT TARGET ${program})
+    add_executable(${program})
+    string(REGEX MATCH "^[a-z]+" layer ${folder})
+    target_link_libraries(${program} PRIVATE nbmilter_${layer} GTest::gmock_main)
+    add_test(NAME ${program} COMMAND ${program} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endif()
+  target_sources(${program} PRIVATE ${source})
+endforeach()
+
+file(GLOB tool_lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(tool_list ${tool_lists})
+  cmake_path(GET tool_list PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
