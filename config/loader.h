@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 #include "config/settings.h"
@@ -9,7 +10,9 @@ namespace nbmilter {
 
 inline constexpr std::string_view kDefaultConfigPath = "/etc/nbmilter/nbmilter.yaml";
 
-// Throws a Failure that gives the file, the line and the cause.
+// Both throw a Failure that gives the file, the line and the cause.
 Settings load_settings(const std::filesystem::path& path);
+// `path` names the text in errors, and a relative state_dir starts from its folder.
+Settings parse_settings(const std::string& text, const std::filesystem::path& path);
 
 }  // namespace nbmilter

@@ -1,8 +1,15 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
+#include <sys/types.h>
 
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/network.h"
+#include "config/socket_address.h"
 #include "core/classifiers/score.h"
 #include "core/classifiers/training_settings.h"
 #include "core/learning/learning_settings.h"
@@ -10,15 +17,50 @@
 
 namespace nbmilter {
 
+// A threshold that is off: no probability reaches it, and it is more lenient than any other.
+inline constexpr double kNever = 2;
+
+// What is left out is the site's.
+struct RecipientThresholds {
+  std::optional<double> tag;
+  std::optional<double> quarantine;
+  std::optional<double> reject;
+};
+
+struct HeaderNames {
+  std::string verdict = "X-Spam";
+  std::string flag = "X-Spam-Flag";
+  std::string status = "X-Spam-Status";
+};
+
+// The defaults. Each member has one row in setting_table.cpp.
+// Address patterns are in lower case, as "ann@example.org", "ann@" or "@example.org".
 struct Settings {
+  SocketAddress listen{.host = "127.0.0.1", .port = 8897, .path = {}};
+  mode_t socket_mode = 0660;
+  std::string socket_group;
+  size_t metrics_port = 0;  // 0 is off
+
   std::filesystem::path state_dir = "/var/lib/nbmilter";
   std::string store;  // empty for SQLite in state_dir, or a postgresql:// URI
   TrainingSettings training;
   LearningSettings learning;
+
   double prior = kDefaultPrior;
   double threshold = kDefaultThreshold;
+  double quarantine_threshold = kNever;
+  double reject_threshold = kNever;
+  std::map<std::string, RecipientThresholds, std::less<>> recipient_thresholds;
+  std::vector<std::string> never_reject = {"postmaster@", "abuse@"};
+  std::vector<Network> trusted_networks;
+  std::vector<std::string> allowed_senders;
+  std::string reject_text = "Message refused as spam";
+  std::string subject_tag;
+  HeaderNames headers;
+  std::string on_error = "accept";
+  bool dry_run = false;
 
-  SiteMarks site_marks() const { return {}; }
+  SiteMarks site_marks() const { return {{headers.verdict, headers.flag, headers.status}, subject_tag}; }
 };
 
 }  // namespace nbmilter

@@ -1,7 +1,27 @@
+#include <fmt/core.h>
+#include <sysexits.h>
+
+#include "config/setting_table.h"
+#include "core/text/escape.h"
 #include "daemon/commands/command.h"
 
 namespace nbmilter {
-Action check_config_command(Arguments& /*arguments*/) {
-  return [](const Invocation&) -> int { throw std::logic_error("not built yet"); };
+
+Action check_config_command(Arguments& arguments) {
+  auto show = std::make_shared<bool>();
+  arguments.flag("--show", *show, "Print every setting as it was understood, defaults included");
+  return [show](const Invocation& invocation) {
+    const Settings settings = invocation.settings();
+    if (*show) {
+      for (const Setting& setting : setting_table())
+        fmt::print("{}: {}\n", setting.name, setting.show(settings));
+    } else {
+      fmt::print(
+          "{}: {}\n", printable(invocation.config_path.string()),
+          std::filesystem::exists(invocation.config_path) ? "ok" : "no such file, so the defaults apply");
+    }
+    return EX_OK;
+  };
 }
+
 }  // namespace nbmilter
