@@ -1,0 +1,1 @@
+"""Drives a built nbmilter from outside, beside private copies of the real servers."""

@@ -1,0 +1,83 @@
+"""A private Dovecot with IMAP and LMTP. Every user exists, any password works, and mail belongs to vmail."""
+
+import imaplib
+from pathlib import Path
+
+from .process import Server, free_port, owned_folder
+from .waiting import DEADLINE, wait_for
+
+
+class Dovecot(Server):
+    """`config` is appended to dovecot.conf, where it can switch on Sieve, IMAPSieve and extprograms."""
+
+    def __init__(self, config: str = "") -> None:
+        super().__init__()
+        self.port = free_port()
+        self.lmtp = self.dir / "run/lmtp"
+        self.mail_root = owned_folder(self.dir / "vmail", "vmail")
+        self.config = self.dir / "dovecot.conf"
+        self.config.write_text(self._base_config() + config)
+        self.launch(["dovecot", "-F", "-c", self.config], lambda: self.imap("probe").logout())
+
+    def imap(self, user: str = "user@example.test") -> imaplib.IMAP4:
+        session = imaplib.IMAP4("127.0.0.1", self.port, DEADLINE)
+        session.login(user, "password")
+        return session
+
+    def maildir(self, user: str = "user@example.test", folder: str = "INBOX") -> Path:
+        return self.mail_root / user / "Maildir" / ("" if folder == "INBOX" else f".{folder}")
+
+    def stored(self, count: int = 0, user: str = "user@example.test", folder: str = "INBOX") -> list[bytes]:
+        """Waits until the folder holds `count` messages, and returns all that it holds, oldest first."""
+
+        def files() -> list[Path]:
+            return [path for part in ("cur", "new") for path in (self.maildir(user, folder) / part).glob("*")]
+
+        wait_for(lambda: len(files()) >= count, f"{count} messages in {folder}")
+        return [path.read_bytes() for path in sorted(files(), key=lambda path: path.name)]
+
+    def move(self, source: str, target: str, user: str = "user@example.test", messages: str = "*") -> None:
+        """Moves messages over IMAP, by default the newest."""
+        with self.imap(user) as session:
+            session.create(target)
+            session.select(source)
+            status, reply = session.uid("MOVE", messages, target)
+            assert status == "OK", reply
+
+    def _base_config(self) -> str:
+        return f"""\
+base_dir = {self.dir}/run
+state_dir = {self.dir}/state
+log_path = {self.log_file}
+listen = 127.0.0.1
+protocols = imap lmtp
+ssl = no
+disable_plaintext_auth = no
+first_valid_uid = 1
+postmaster_address = postmaster@example.test
+mail_location = maildir:~/Maildir
+passdb {{
+  driver = static
+  args = nopassword=y
+}}
+userdb {{
+  driver = static
+  args = uid=vmail gid=vmail home={self.mail_root}/%u allow_all_users=yes
+}}
+service imap-login {{
+  inet_listener imap {{
+    port = {self.port}
+  }}
+}}
+namespace inbox {{
+  inbox = yes
+  mailbox Junk {{
+    special_use = \\Junk
+    auto = create
+  }}
+  mailbox Trash {{
+    special_use = \\Trash
+    auto = create
+  }}
+}}
+"""
