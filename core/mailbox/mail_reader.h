@@ -40,8 +40,8 @@ struct ReadSummary {
   std::vector<std::string> errors;    // one for each unreadable file, naming it and the cause
 };
 
-// Runs on any thread, several at once. What it returns, unless empty, is then run in input order, one at a
-// time.
+// Runs on any thread, several at once. What it returns, unless empty, is then run in input order, on the
+// calling thread.
 using MailWork = std::function<std::function<void()>(Mail)>;
 
 // Holds only a few messages at a time. A missing input or a malformed index throws Failure before any work;

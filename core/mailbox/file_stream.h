@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string>
+#include <string_view>
+
+struct gzFile_s;
+
+namespace nbmilter {
+
+inline constexpr std::string_view kStandardInputName = "-";
+
+// A file's bytes, block by block, unpacked if it is gzipped.
+class FileStream {
+ public:
+  static constexpr size_t kBlockSize = 64 * 1024;
+
+  // `path` must outlive it.
+  FileStream(const std::string& path, bool is_standard_input);
+
+  // Valid until the next call. Full but for the last; empty at the end and after an error.
+  std::string_view next_block();
+  // Names the file and the cause; empty while all is well.
+  const std::string& error() const { return error_; }
+  // Whether there may be more than `size` bytes in all. Ask after the first block.
+  bool may_exceed(size_t size) const;
+
+ private:
+  void fail(std::string_view cause);
+
+  const std::string& path_;
+  int fd_;  // closed with file_
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  std::string error_;
+  bool ended_ = false;
+  std::array<char, kBlockSize> block_;
+};
+
+}  // namespace nbmilter

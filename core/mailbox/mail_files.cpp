@@ -1,0 +1,174 @@
+#include "core/mailbox/mail_files.h"
+
+#include <dirent.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <memory>
+#include <set>
+#include <system_error>
+
+#include "core/mailbox/file_stream.h"
+#include "core/mailbox/index_file.h"
+#include "core/os/files.h"
+
+namespace nbmilter {
+namespace {
+
+using FileId = std::pair<dev_t, ino_t>;
+
+struct stat status_of(const std::filesystem::path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) fail_on_file("read", path);
+  return status;
+}
+
+FileId id_of(const struct stat& status) {
+  return {status.st_dev, status.st_ino};
+}
+
+std::string joined(std::string_view folder, std::string_view name) {
+  std::string path(folder);
+  if (!path.empty() && !path.ends_with('/')) path += '/';
+  return path += name;
+}
+
+bool is_maildir_half(std::string_view folder) {
+  const std::string_view name = folder.substr(folder.rfind('/') + 1);
+  return name == "cur" || name == "new";
+}
+
+bool is_folder(const std::string& path) {
+  std::error_code unreadable;
+  return std::filesystem::is_directory(path, unreadable);
+}
+
+bool is_maildir(const std::string& folder) {
+  return is_folder(joined(folder, "cur")) ||
+         (is_folder(joined(folder, "new")) && is_folder(joined(folder, "tmp")));
+}
+
+class Lister {
+ public:
+  Lister(std::span<const MailInput> inputs, ReadSummary& summary) : inputs_(inputs), summary_(summary) {
+    for (const MailInput& input : inputs) {
+      if (input.kind == MailInput::Kind::path && input.label) labelled_.insert(id_of(status_of(input.path)));
+    }
+  }
+
+  std::vector<MailFile> list() {
+    for (; input_ < inputs_.size(); ++input_) {
+      const MailInput& input = inputs_[input_];
+      switch (input.kind) {
+        case MailInput::Kind::path:
+          add_named(input.path);
+          break;
+        case MailInput::Kind::message:
+          add_file(input.path, MailFile::Kind::message);
+          break;
+        case MailInput::Kind::index:
+          add_index(input.path);
+          break;
+        case MailInput::Kind::standard_input:
+          add_file(std::string(kStandardInputName), MailFile::Kind::standard_input);
+          break;
+      }
+    }
+    return std::move(files_);
+  }
+
+ private:
+  void add_file(std::string path, MailFile::Kind kind) {
+    files_.push_back({std::move(path), kind, input_, inputs_[input_].label});
+  }
+
+  void add_named(const std::filesystem::path& path) {
+    const struct stat status = status_of(path);
+    if (!S_ISDIR(status.st_mode)) {
+      add_file(path, S_ISREG(status.st_mode) ? MailFile::Kind::unknown : MailFile::Kind::pipe);
+      return;
+    }
+    walked_ = {id_of(status)};
+    std::string folder = path;
+    while (folder.size() > 1 && folder.ends_with('/')) folder.pop_back();
+    add_folder(folder, is_maildir_half(folder) && is_maildir(joined(folder, "..")));
+  }
+
+  void add_index(const std::filesystem::path& path) {
+    // A pipe has no folder, so its paths start at the working one.
+    const std::string folder = S_ISREG(status_of(path).st_mode) ? path.parent_path() : "";
+    const std::string text = read_file(path);
+    for (const auto& [label, file] : parse_index(text, path)) {
+      files_.push_back(
+          {joined(file.starts_with('/') ? "" : folder, file), MailFile::Kind::message, input_, label});
+    }
+  }
+
+  void add_folder(const std::string& folder, bool holds_maildir_entries) {
+    const bool maildir = is_maildir(folder);
+    const auto kind = holds_maildir_entries ? MailFile::Kind::maildir_entry : MailFile::Kind::unknown;
+    for (const auto& [name, type] : entries_of(folder)) {
+      if (name == "." || name == ".." || (maildir && name == "tmp")) continue;
+      std::string path = joined(folder, name);
+      struct stat status {};
+      const bool needs_status = type != DT_REG || (!holds_maildir_entries && !labelled_.empty());
+      if (!needs_status || stat(path.c_str(), &status) != 0) {
+        add_file(std::move(path), kind);  // opening it reports a broken link
+      } else if (labelled_.contains(id_of(status))) {
+        continue;
+      } else if (S_ISREG(status.st_mode)) {
+        add_file(std::move(path), kind);
+      } else if (!S_ISDIR(status.st_mode)) {
+        summary_.not_mail.push_back(path);
+      } else if (walked_.insert(id_of(status)).second) {
+        add_folder(path, maildir && is_maildir_half(name));
+      }
+    }
+  }
+
+  // Names and d_type values, sorted.
+  std::vector<std::pair<std::string, unsigned char>> entries_of(const std::string& folder) {
+    std::vector<std::pair<std::string, unsigned char>> entries;
+    const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir(folder.c_str()), closedir);
+    while (listing) {
+      errno = 0;
+      const dirent* entry = readdir(listing.get());
+      if (entry == nullptr) break;
+      entries.emplace_back(entry->d_name, entry->d_type);
+    }
+    if (const int cause = errno; cause != 0) {
+      summary_.errors.push_back(
+          fmt::format("cannot list {}: {}", folder, std::generic_category().message(cause)));
+    }
+    std::ranges::sort(entries);
+    return entries;
+  }
+
+  std::span<const MailInput> inputs_;
+  ReadSummary& summary_;
+  size_t input_ = 0;
+  // What is named with a label of its own is no part of the folder around it: --ham mail --spam mail/.Junk
+  std::set<FileId> labelled_;
+  std::set<FileId> walked_;
+  std::vector<MailFile> files_;
+};
+
+std::string_view parent_of(std::string_view path) {
+  const size_t slash = path.rfind('/');
+  return slash == std::string_view::npos ? "." : path.substr(0, std::max<size_t>(slash, 1));
+}
+
+}  // namespace
+
+std::vector<MailFile> list_mail_files(std::span<const MailInput> inputs, ReadSummary& summary) {
+  return Lister(inputs, summary).list();
+}
+
+std::string_view folder_of(std::string_view file) {
+  const std::string_view folder = parent_of(file);
+  return is_maildir_half(folder) ? parent_of(folder) : folder;
+}
+
+}  // namespace nbmilter

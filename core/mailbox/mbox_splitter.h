@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace nbmilter {
+
+// Cuts an mbox into messages, drops their From_ lines and undoes mboxrd quoting.
+// Takes any bytes in pieces of any size, in linear time; where the pieces are cut changes nothing.
+class MboxSplitter {
+ public:
+  class Receiver {
+   public:
+    virtual ~Receiver() = default;
+    virtual void append(std::string_view bytes) = 0;
+    // `is_live` is false for what a mail program keeps in the file but hides from its user.
+    virtual void end_message(bool is_live, bool is_last) = 0;
+  };
+
+  enum class Messages : uint8_t { one, many };
+
+  // The first line is taken for a From_ line. With Messages::one, no later line is.
+  MboxSplitter(Receiver& receiver, Messages messages) : receiver_(receiver), messages_(messages) {}
+
+  void feed(std::string_view bytes);
+  // Ends the last message. Call it once.
+  void finish();
+
+ private:
+  enum class Place : uint8_t { file_start, after_from_line, header, body };
+  enum class Writer : uint8_t { other, thunderbird, imap_server };
+
+  void consume(size_t held_back);
+  bool is_separator(std::string_view line, std::string_view following) const;
+  void begin_message(std::string_view from_line);
+  void note_line(std::string_view line);
+
+  Receiver& receiver_;
+  Messages messages_;
+  std::string pending_;
+  bool at_line_start_ = true;
+  bool after_empty_line_ = false;
+  bool from_lines_are_dated_ = true;
+  Place place_ = Place::file_start;
+  Writer writer_ = Writer::other;
+  bool is_live_ = true;
+};
+
+}  // namespace nbmilter

@@ -1,0 +1,43 @@
+#include "daemon/commands/mail_arguments.h"
+
+namespace nbmilter {
+namespace {
+
+constexpr const char* kIndexHelp = R"(Lines of "spam PATH" or "ham PATH", relative to FILE's folder)";
+
+}  // namespace
+
+void MailArguments::declare_paths(Arguments& arguments) {
+  takes_paths_ = true;
+  arguments.list("PATH", "", paths_, "A message, mbox, Maildir or folder (default: standard input)");
+}
+
+void MailArguments::declare_index(Arguments& arguments) {
+  arguments.text("--index", "FILE", index_, kIndexHelp);
+}
+
+void MailArguments::declare_labelled(Arguments& arguments, const std::string& role) {
+  const std::string prefix = role.empty() ? "--" : "--" + role + "-";
+  const std::string purpose = role.empty() ? "" : " to " + role + " on";
+  const std::string forms = purpose + ": a message, mbox, Maildir or folder";
+  arguments.list(prefix + "ham", "PATH", ham_, "Wanted mail" + forms);
+  arguments.list(prefix + "spam", "PATH", spam_, "Spam" + forms);
+  arguments.text(prefix + "index", "FILE", index_, role.empty() ? kIndexHelp : "An index of mail" + purpose);
+}
+
+std::vector<MailInput> MailArguments::inputs(std::optional<Label> label) const {
+  std::vector<MailInput> inputs;
+  const auto add = [&inputs](const std::vector<std::string>& paths, std::optional<Label> their_label) {
+    for (const std::string& path : paths) {
+      inputs.push_back(
+          {path == "-" ? MailInput::Kind::standard_input : MailInput::Kind::path, path, their_label});
+    }
+  };
+  add(takes_paths_ && empty() ? std::vector<std::string>{"-"} : paths_, label);
+  add(ham_, Label::ham);
+  add(spam_, Label::spam);
+  if (!index_.empty()) inputs.push_back({MailInput::Kind::index, index_, std::nullopt});
+  return inputs;
+}
+
+}  // namespace nbmilter
