@@ -28,10 +28,9 @@ void check_thresholds(const Value& file, const Settings& settings) {
 }
 
 void check_header_names(const Value& file, const Settings& settings) {
-  const std::vector<std::string> names = settings.site_marks().header_names;
   for (const Value& entry : file.children) {
-    const auto is_same = [&](const std::string& name) { return equal_ignoring_case(name, entry.text); };
-    if (entry.key.ends_with("_header") && std::ranges::count_if(names, is_same) > 1) {
+    const auto is_same = [&](std::string_view name) { return equal_ignoring_case(name, entry.text); };
+    if (entry.key.ends_with("_header") && std::ranges::count_if(settings.headers.all(), is_same) > 1) {
       entry.refuse_text("is the name of another of the three headers");
     }
   }

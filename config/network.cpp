@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <stdexcept>
 
 #include "config/number.h"
@@ -24,13 +25,29 @@ IpAddress masked(IpAddress address, unsigned prefix) {
   return address;
 }
 
+bool is_ipv4(const IpAddress& address) {
+  return masked(address, kIpv4Prefix) == kIpv4Base;
+}
+
 }  // namespace
+
+IpAddress ip_address(in_addr ipv4) {
+  IpAddress address = kIpv4Base;
+  std::memcpy(&address[kIpv4Prefix / 8], &ipv4, sizeof ipv4);
+  return address;
+}
+
+std::string text_of(const IpAddress& address) {
+  const bool ipv4 = is_ipv4(address);
+  std::array<char, INET6_ADDRSTRLEN> text{};
+  inet_ntop(ipv4 ? AF_INET : AF_INET6, &address[ipv4 ? kIpv4Prefix / 8 : 0], text.data(), text.size());
+  return text.data();
+}
 
 std::optional<IpAddress> parse_ip_address(std::string_view text) {
   const std::string terminated(text);
-  IpAddress address = kIpv4Base;
-  if (inet_pton(AF_INET, terminated.c_str(), &address[kIpv4Prefix / 8]) == 1) return address;
-  if (inet_pton(AF_INET6, terminated.c_str(), address.data()) == 1) return address;
+  if (in_addr ipv4{}; inet_pton(AF_INET, terminated.c_str(), &ipv4) == 1) return ip_address(ipv4);
+  if (IpAddress ipv6{}; inet_pton(AF_INET6, terminated.c_str(), ipv6.data()) == 1) return ipv6;
   return std::nullopt;
 }
 
@@ -58,11 +75,7 @@ bool Network::contains(const IpAddress& address) const {
 }
 
 std::string Network::text() const {
-  const bool ipv4 = masked(base, kIpv4Prefix) == kIpv4Base;
-  const unsigned skipped = ipv4 ? kIpv4Prefix : 0;
-  std::array<char, INET6_ADDRSTRLEN> host{};
-  inet_ntop(ipv4 ? AF_INET : AF_INET6, &base[skipped / 8], host.data(), host.size());
-  return fmt::format("{}/{}", host.data(), prefix - skipped);
+  return fmt::format("{}/{}", text_of(base), prefix - (is_ipv4(base) ? kIpv4Prefix : 0));
 }
 
 }  // namespace nbmilter

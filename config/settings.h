@@ -2,10 +2,12 @@
 
 #include <sys/types.h>
 
+#include <array>
 #include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "config/network.h"
@@ -31,6 +33,8 @@ struct HeaderNames {
   std::string verdict = "X-Spam";
   std::string flag = "X-Spam-Flag";
   std::string status = "X-Spam-Status";
+
+  std::array<std::string_view, 3> all() const { return {verdict, flag, status}; }
 };
 
 // The defaults. Each member has one row in setting_table.cpp.
@@ -60,6 +64,7 @@ struct Settings {
   std::string on_error = "accept";
   bool dry_run = false;
 
+  bool defers_on_error() const { return on_error == "tempfail" && !dry_run; }
   SiteMarks site_marks() const { return {{headers.verdict, headers.flag, headers.status}, subject_tag}; }
 };
 

@@ -1,0 +1,104 @@
+#include "daemon/milter/decision.h"
+
+#include <fmt/core.h>
+
+#include "core/text/ascii.h"
+
+namespace nbmilter {
+namespace {
+
+using enum HeaderEdit::Kind;
+
+Verdict verdict_on(const Findings& findings, const Thresholds& thresholds) {
+  if (!findings.exemption.empty()) return Verdict::exempt;
+  if (!findings.error.empty()) return Verdict::error;
+  if (!findings.score) return Verdict::untrained;
+  return findings.score->reaches(thresholds.tag) ? Verdict::spam : Verdict::ham;
+}
+
+std::string_view reason_not_to_reject(const Findings& findings) {
+  if (!findings.model_may_reject) return "small_model";
+  if (findings.local_submission) return "local_submission";
+  if (findings.recipients.forbid_reject()) return "never_reject";
+  return {};
+}
+
+void dispose_of_spam(const Findings& findings, const Thresholds& thresholds, Decision& decision) {
+  decision.disposition =
+      findings.score->reaches(thresholds.quarantine) ? Disposition::quarantine : Disposition::tag;
+  if (!findings.score->reaches(thresholds.reject)) return;
+  if (const std::string_view reason = reason_not_to_reject(findings); !reason.empty()) {
+    decision.reprieve = {Disposition::reject, reason};
+  } else {
+    decision.disposition = Disposition::reject;
+  }
+}
+
+// Last first: in any other order Postfix or Sendmail leaves some behind.
+void remove_incoming_copies(const HeaderNames& names, const Findings& findings,
+                            std::vector<HeaderEdit>& edits) {
+  const auto ours = names.all();
+  for (size_t which = 0; which < ours.size(); ++which) {
+    for (int index = findings.incoming_copies[which]; index > 0; --index) {
+      edits.push_back({remove, std::string(ours[which]), index, {}});
+    }
+  }
+}
+
+void add_verdict(const HeaderNames& names, const Findings& findings, Decision& decision) {
+  const bool spam = decision.verdict == Verdict::spam;
+  const std::string detail =
+      spam || decision.verdict == Verdict::ham
+          ? fmt::format("score={:.3f} probability={:.4f} model={}", findings.score->log_odds,
+                        findings.score->probability, findings.model)
+          : std::string(name_of(decision.verdict));
+  const std::string answer = spam ? "Yes" : "No";
+  decision.edits.push_back({add, names.verdict, 0, answer});
+  if (spam) decision.edits.push_back({add, names.flag, 0, "YES"});
+  decision.edits.push_back({add, names.status, 0, answer + ", " + detail});
+}
+
+void tag_subject(const std::string& tag, const std::optional<std::string>& subject,
+                 std::vector<HeaderEdit>& edits) {
+  if (!subject) {
+    edits.push_back({add, "Subject", 0, tag});
+  } else if (const std::string_view text = trim(*subject); !text.starts_with(tag)) {
+    edits.push_back({replace, "Subject", 1, text.empty() ? tag : fmt::format("{} {}", tag, text)});
+  }
+}
+
+}  // namespace
+
+std::string_view name_of(Verdict verdict) {
+  constexpr std::array kNames = {"ham", "spam", "untrained", "exempt", "error"};
+  return kNames[static_cast<size_t>(verdict)];
+}
+
+std::string_view name_of(Disposition disposition) {
+  constexpr std::array kNames = {"accept", "tag", "quarantine", "reject", "tempfail"};
+  return kNames[static_cast<size_t>(disposition)];
+}
+
+Decision decide(const Settings& settings, const Findings& findings) {
+  const Thresholds thresholds = findings.recipients.thresholds(settings);
+  Decision decision;
+  decision.verdict = verdict_on(findings, thresholds);
+  const bool spam = decision.verdict == Verdict::spam;
+  if (spam) dispose_of_spam(findings, thresholds, decision);
+  if (decision.verdict == Verdict::error && settings.on_error == "tempfail") {
+    decision.disposition = Disposition::tempfail;
+  }
+  if (settings.dry_run && decision.disposition > Disposition::tag) {
+    decision.reprieve = {decision.disposition, "dry_run"};
+    decision.disposition = spam ? Disposition::tag : Disposition::accept;
+  }
+  if (decision.disposition >= Disposition::reject) return decision;
+
+  remove_incoming_copies(settings.headers, findings, decision.edits);
+  if (decision.verdict != Verdict::exempt) add_verdict(settings.headers, findings, decision);
+  if (spam && !settings.subject_tag.empty())
+    tag_subject(settings.subject_tag, findings.subject, decision.edits);
+  return decision;
+}
+
+}  // namespace nbmilter

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/settings.h"
+#include "core/mail/limits.h"
+#include "daemon/milter/envelope.h"
+
+namespace nbmilter {
+
+// What was found out about one message.
+struct Findings {
+  std::string_view exemption;
+  std::string error;           // the first internal error
+  std::optional<Score> score;  // empty if it is exempt, after an error, or while there is no model
+  std::string model;           // the id of what gave the score
+  bool model_may_reject = false;
+  Limits limits;
+
+  Recipients recipients;
+  bool local_submission = false;
+  std::optional<std::string> subject;
+  std::array<int, 3> incoming_copies{};  // of each of HeaderNames::all()
+};
+
+enum class Verdict : uint8_t { ham, spam, untrained, exempt, error };
+// From mild to harsh.
+enum class Disposition : uint8_t { accept, tag, quarantine, reject, tempfail };
+
+std::string_view name_of(Verdict verdict);
+std::string_view name_of(Disposition disposition);
+
+struct HeaderEdit {
+  enum class Kind : uint8_t { remove, replace, add };
+
+  Kind kind;
+  std::string name;
+  int index;  // which field of that name, from 1; unused by `add`
+  std::string value;
+
+  bool operator==(const HeaderEdit&) const = default;
+};
+
+struct Decision {
+  Verdict verdict = Verdict::ham;
+  Disposition disposition = Disposition::accept;
+  std::vector<HeaderEdit> edits;  // to be made in this order
+
+  // Set if something kept the message from the harsher disposition that it had earned.
+  struct Reprieve {
+    Disposition from;
+    std::string_view reason;
+  };
+  std::optional<Reprieve> reprieve;
+};
+
+Decision decide(const Settings& settings, const Findings& findings);
+
+}  // namespace nbmilter

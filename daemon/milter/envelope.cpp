@@ -1,0 +1,82 @@
+#include "daemon/milter/envelope.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "core/text/ascii.h"
+
+namespace nbmilter {
+namespace {
+
+using Patterns = std::array<std::string, 5>;
+
+// The patterns that match an envelope address, the most specific first.
+Patterns patterns_for(std::string_view path) {
+  if (path.starts_with('<') && path.ends_with('>')) path = path.substr(1, path.size() - 2);
+  if (path.starts_with('@')) take_until(path, ':');  // a source route
+  if (path.ends_with('.')) path.remove_suffix(1);
+  const size_t at = std::min(path.rfind('@'), path.size());
+  std::string local = lower_case(path.substr(0, at));
+  std::erase(local, '"');
+  const std::string domain = at < path.size() ? lower_case(path.substr(at)) : "@";
+  const std::string mailbox = local.substr(0, local.find('+', 1));
+  return {local + domain, mailbox + domain, domain, local + '@', mailbox + '@'};
+}
+
+bool is_listed(const Patterns& patterns, const std::vector<std::string>& list) {
+  return std::ranges::find_first_of(list, patterns) != list.end();
+}
+
+Thresholds site_thresholds(const Settings& settings) {
+  return {settings.threshold, settings.quarantine_threshold, settings.reject_threshold};
+}
+
+Thresholds thresholds_for(const Settings& settings, const Patterns& patterns) {
+  Thresholds thresholds = site_thresholds(settings);
+  for (auto pattern = patterns.rbegin(); pattern != patterns.rend(); ++pattern) {
+    const auto found = settings.recipient_thresholds.find(*pattern);
+    if (found == settings.recipient_thresholds.end()) continue;
+    const RecipientThresholds& own = found->second;
+    thresholds = {own.tag.value_or(thresholds.tag), own.quarantine.value_or(thresholds.quarantine),
+                  own.reject.value_or(thresholds.reject)};
+  }
+  return thresholds;
+}
+
+}  // namespace
+
+bool Client::is_local_submission() const {
+  static const Network ipv4_loopback = Network::parse("127.0.0.0/8");
+  static const Network ipv6_loopback = Network::parse("::1");
+  return !address || (port == 0 && (ipv4_loopback.contains(*address) || ipv6_loopback.contains(*address)));
+}
+
+std::string_view exemption(const Settings& settings, const Envelope& envelope) {
+  if (envelope.authenticated) return "authenticated";
+  const auto& address = envelope.client.address;
+  if (address && std::ranges::any_of(settings.trusted_networks,
+                                     [&](const Network& network) { return network.contains(*address); })) {
+    return "trusted_networks";
+  }
+  if (!settings.allowed_senders.empty() &&
+      is_listed(patterns_for(envelope.sender), settings.allowed_senders)) {
+    return "allowed_senders";
+  }
+  return {};
+}
+
+void Recipients::add(const Settings& settings, std::string_view recipient) {
+  const Patterns patterns = patterns_for(recipient);
+  forbid_reject_ = forbid_reject_ || is_listed(patterns, settings.never_reject);
+  const Thresholds own = thresholds_for(settings, patterns);
+  const Thresholds others = thresholds_.value_or(own);
+  thresholds_ = {std::max(own.tag, others.tag), std::max(own.quarantine, others.quarantine),
+                 std::max(own.reject, others.reject)};
+}
+
+Thresholds Recipients::thresholds(const Settings& settings) const {
+  return thresholds_.value_or(site_thresholds(settings));
+}
+
+}  // namespace nbmilter

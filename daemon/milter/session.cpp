@@ -1,0 +1,78 @@
+#include "daemon/milter/session.h"
+
+#include <cmath>
+
+#include "core/text/ascii.h"
+#include "daemon/milter/gtube.h"
+
+namespace nbmilter {
+
+Session::Session(std::shared_ptr<const Snapshot> snapshot, const Envelope& envelope)
+    : snapshot_(std::move(snapshot)) {
+  findings_.exemption = exemption(settings(), envelope);
+  findings_.local_submission = envelope.client.is_local_submission();
+  if (findings_.exemption.empty()) excerpter_.emplace(snapshot_->marks);
+}
+
+void Session::recipient(std::string_view address) {
+  findings_.recipients.add(settings(), address);
+}
+
+void Session::header(std::string_view name, std::string_view value) {
+  name = trim(name);
+  const auto ours = settings().headers.all();
+  for (size_t which = 0; which < ours.size(); ++which) {
+    if (equal_ignoring_case(name, ours[which])) ++findings_.incoming_copies[which];
+  }
+  if (!findings_.subject && equal_ignoring_case(name, "subject")) findings_.subject = value;
+  feed(field_.assign(name).append(": ").append(value).append("\r\n"));
+}
+
+void Session::body(std::string_view bytes) {
+  if (!std::exchange(in_body_, true)) feed("\r\n");
+  feed(bytes);
+}
+
+void Session::fail(std::string_view cause) {
+  excerpter_.reset();
+  if (findings_.error.empty()) findings_.error = cause.empty() ? "unknown" : cause;
+}
+
+Outcome Session::finish() {
+  body({});
+  try {
+    if (excerpter_) score();
+  } catch (const std::exception& error) {
+    fail(error.what());
+  }
+  Decision decision = decide(settings(), findings_);
+  return {std::move(findings_), std::move(decision), std::chrono::steady_clock::now() - *started_};
+}
+
+void Session::feed(std::string_view bytes) {
+  if (!started_) started_ = std::chrono::steady_clock::now();
+  try {
+    if (excerpter_) excerpter_->feed(bytes);
+  } catch (const std::exception& error) {
+    fail(error.what());
+  }
+}
+
+void Session::score() {
+  const Excerpt excerpt = excerpter_->finish();
+  const LoadedModel& model = snapshot_->model;
+  if (has_gtube(excerpt)) {
+    findings_.score.emplace(kGtubeLogOdds, kDefaultPrior);
+    findings_.model = "gtube";
+    findings_.model_may_reject = true;
+  } else if (model.classifier) {
+    const Evidence evidence = model.classifier->weigh(excerpt);
+    if (!std::isfinite(evidence.log_odds)) return fail("the score is not a finite number");
+    findings_.score.emplace(evidence.log_odds, settings().prior);
+    findings_.model = model.info.id;
+    findings_.model_may_reject = model.may_reject();
+    findings_.limits = evidence.limits;
+  }
+}
+
+}  // namespace nbmilter

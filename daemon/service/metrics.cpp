@@ -1,0 +1,138 @@
+#include "daemon/service/metrics.h"
+
+#include <fmt/core.h>
+#include <prometheus/counter.h>
+#include <prometheus/exposer.h>
+#include <prometheus/gauge.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
+
+#include <map>
+
+namespace nbmilter {
+namespace {
+
+using prometheus::Counter;
+using prometheus::Histogram;
+using prometheus::MetricFamily;
+using SnapshotSource = std::function<std::shared_ptr<const Snapshot>()>;
+
+// Every pair that `decide` can give. A series that exists from the start has a rate from the start.
+constexpr std::array<std::pair<Verdict, Disposition>, 8> kOutcomes = {
+    {{Verdict::ham, Disposition::accept},
+     {Verdict::spam, Disposition::tag},
+     {Verdict::spam, Disposition::quarantine},
+     {Verdict::spam, Disposition::reject},
+     {Verdict::untrained, Disposition::accept},
+     {Verdict::exempt, Disposition::accept},
+     {Verdict::error, Disposition::accept},
+     {Verdict::error, Disposition::tempfail}}};
+
+MetricFamily gauge(const char* name, const char* help, double value,
+                   std::vector<prometheus::ClientMetric::Label> labels = {}) {
+  prometheus::ClientMetric metric;
+  metric.label = std::move(labels);
+  metric.gauge.value = value;
+  return {name, help, prometheus::MetricType::Gauge, {metric}};
+}
+
+// Read at each scrape, so that the age is current and an old model leaves no series behind.
+class ModelGauges : public prometheus::Collectable {
+ public:
+  explicit ModelGauges(SnapshotSource snapshot) : snapshot_(std::move(snapshot)) {}
+
+  std::vector<MetricFamily> Collect() const override {
+    const LoadedModel model = snapshot_()->model;
+    std::vector<MetricFamily> gauges = {
+        gauge("nbmilter_model_loaded", "0 while mail passes as untrained", model.classifier ? 1 : 0)};
+    if (!model.classifier) return gauges;
+    const std::chrono::duration<double> age = std::chrono::file_clock::now() - model.written;
+    gauges.push_back(
+        gauge("nbmilter_model_age_seconds", "Time since the model in force was written", age.count()));
+    gauges.push_back(gauge("nbmilter_model_info", "The model in force", 1,
+                           {{"id", model.info.id}, {"classifier", model.info.classifier}}));
+    return gauges;
+  }
+
+ private:
+  SnapshotSource snapshot_;
+};
+
+}  // namespace
+
+struct Metrics::Series {
+  prometheus::Family<Counter>& counters(const char* name, const char* help) const {
+    return prometheus::BuildCounter().Name(name).Help(help).Register(*registry);
+  }
+  Histogram& histogram(const char* name, const char* help, const Histogram::BucketBoundaries& buckets) const {
+    return prometheus::BuildHistogram().Name(name).Help(help).Register(*registry).Add({}, buckets);
+  }
+
+  std::shared_ptr<prometheus::Registry> registry = std::make_shared<prometheus::Registry>();
+  std::map<std::pair<Verdict, Disposition>, Counter*> messages;
+  std::map<Limit, Counter*> limits;
+  Histogram& scores =
+      histogram("nbmilter_score", "Log-odds of spam", {-20, -10, -7, -5, -3, -1, 0, 1, 3, 5, 7, 10, 20});
+  Histogram& latency =
+      histogram("nbmilter_message_seconds", "Time from a message's first header to its decision",
+                {0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.05, 0.25, 1});
+  Counter& errors = counters("nbmilter_errors_total", "Internal errors").Add({});
+  prometheus::Family<Counter>& reloads = counters("nbmilter_reloads_total", "Reloads, by result");
+  Counter& good_reloads = reloads.Add({{"result", "ok"}});
+  Counter& failed_reloads = reloads.Add({{"result", "failed"}});
+  prometheus::Gauge& loaded = prometheus::BuildGauge()
+                                  .Name("nbmilter_last_load_successful")
+                                  .Help("0 if the config or the model on disk could not be used")
+                                  .Register(*registry)
+                                  .Add({});
+  std::shared_ptr<ModelGauges> model;
+  std::optional<prometheus::Exposer> exposer;
+};
+
+Metrics::Metrics(size_t port, SnapshotSource snapshot) : series_(std::make_unique<Series>()) {
+  auto& messages = series_->counters("nbmilter_messages_total", "Messages, by verdict and action");
+  for (const auto& [verdict, disposition] : kOutcomes) {
+    series_->messages[{verdict, disposition}] = &messages.Add(
+        {{"verdict", std::string(name_of(verdict))}, {"action", std::string(name_of(disposition))}});
+  }
+  auto& limits = series_->counters("nbmilter_limits_total", "Messages that went past a limit on reading");
+  for (size_t index = 0; index < kLimitNames.size(); ++index) {
+    series_->limits[static_cast<Limit>(index)] = &limits.Add({{"limit", std::string(kLimitNames[index])}});
+  }
+  series_->model = std::make_shared<ModelGauges>(std::move(snapshot));
+  try {
+    series_->exposer.emplace(fmt::format("127.0.0.1:{}", port));
+  } catch (const std::runtime_error&) {
+    throw Failure(EX_UNAVAILABLE,
+                  fmt::format("no metrics: cannot listen on 127.0.0.1:{}; is metrics_port in use?", port));
+  }
+  series_->exposer->RegisterCollectable(series_->registry);
+  series_->exposer->RegisterCollectable(series_->model);
+}
+
+Metrics::~Metrics() = default;
+
+void Metrics::count_message(const Outcome& outcome) {
+  const auto& [findings, decision, time] = outcome;
+  series_->messages.at({decision.verdict, decision.disposition})->Increment();
+  if (findings.score) series_->scores.Observe(findings.score->log_odds);
+  series_->latency.Observe(time.count());
+  for (const auto& [limit, counter] : series_->limits) {
+    if (findings.limits.has(limit)) counter->Increment();
+  }
+  if (!findings.error.empty()) count_error();
+}
+
+void Metrics::count_error() {
+  series_->errors.Increment();
+}
+
+void Metrics::count_reload(bool succeeded) {
+  (succeeded ? series_->good_reloads : series_->failed_reloads).Increment();
+}
+
+void Metrics::set_loaded(bool loaded) {
+  series_->loaded.Set(loaded ? 1 : 0);
+}
+
+}  // namespace nbmilter

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "daemon/milter/session.h"
+
+namespace nbmilter {
+
+// Prometheus metrics on 127.0.0.1 (docs/monitoring.md). Safe from any thread.
+class Metrics {
+ public:
+  // `snapshot` is called at each scrape. Throws Failure if the port is taken.
+  Metrics(size_t port, std::function<std::shared_ptr<const Snapshot>()> snapshot);
+  ~Metrics();
+
+  void count_message(const Outcome& outcome);
+  void count_error();
+  void count_reload(bool succeeded);
+  // Whether the config and the model on disk could be used at the last start or reload.
+  void set_loaded(bool loaded);
+
+ private:
+  struct Series;
+  std::unique_ptr<Series> series_;
+};
+
+}  // namespace nbmilter

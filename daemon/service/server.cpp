@@ -1,0 +1,149 @@
+#include "daemon/service/server.h"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <systemd/sd-daemon.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <mutex>
+#include <thread>
+
+#include "daemon/milter/adapter.h"
+#include "daemon/service/metrics.h"
+#include "daemon/service/running_daemon.h"
+#include "daemon/service/sockets.h"
+
+namespace nbmilter {
+namespace {
+
+using namespace std::chrono_literals;
+
+// New connections are refused while messages drain, so one stalled client must not hold a restart for long.
+constexpr auto kDrainLimit = 20s;
+// libmilter writes a message's last reply after our last callback has returned.
+constexpr auto kLastReplyGrace = 200ms;
+
+sigset_t signal_set(std::initializer_list<int> signals) {
+  sigset_t set;
+  sigemptyset(&set);
+  for (const int signal : signals) sigaddset(&set, signal);
+  return set;
+}
+
+// libmilter's accept loop spins when descriptors run out.
+void raise_descriptor_limit() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+class Server : public MilterHost {
+ public:
+  explicit Server(const Settings& settings) : lock_(settings.state_dir) {
+    const Loaded loaded = load_first_snapshot(settings);
+    snapshot_ = loaded.snapshot;
+    try {
+      if (settings.metrics_port != 0) metrics_.emplace(settings.metrics_port, [this] { return snapshot(); });
+    } catch (const Failure& failure) {
+      log(Level::error, failure.what());
+    }
+    announce(loaded, fmt::format("started version=" NBMILTER_VERSION " listen={}", settings.listen.text()));
+  }
+
+  void reload(const SettingsSource& read_settings) {
+    // Holding the old snapshot here frees it outside the lock.
+    const auto old = snapshot();
+    const Loaded loaded = load_next_snapshot(*old, read_settings);
+    {
+      const std::lock_guard lock(snapshot_mutex_);
+      snapshot_ = loaded.snapshot;
+    }
+    if (metrics_) metrics_->count_reload(loaded.succeeded());
+    announce(loaded, loaded.succeeded() ? "reloaded" : "reload failed");
+  }
+
+  // The lock covers the copy of one pointer, at MAIL FROM; reading and scoring take none.
+  std::shared_ptr<const Snapshot> snapshot() const override {
+    const std::lock_guard lock(snapshot_mutex_);
+    return snapshot_;
+  }
+
+  void report(std::string_view queue_id, const Client& client, const Outcome& outcome) override {
+    log(outcome.findings.error.empty() ? Level::info : Level::error, message_line(queue_id, client, outcome));
+    if (metrics_) metrics_->count_message(outcome);
+  }
+
+  void report_error(std::string_view cause) override {
+    log(Level::error, cause);
+    if (metrics_) metrics_->count_error();
+  }
+
+ private:
+  void announce(const Loaded& loaded, std::string_view event) {
+    const ModelInfo& info = loaded.snapshot->model.info;
+    const std::string model = info.id.empty() ? "model=-"
+                                              : fmt::format("model={} classifier={} ham={} spam={}", info.id,
+                                                            info.classifier, info.ham, info.spam);
+    lock_.announce(info.id);
+    if (metrics_) metrics_->set_loaded(loaded.succeeded());
+    for (const Remark& remark : loaded.remarks) log(remark.level, remark.text);
+    log(loaded.succeeded() ? Level::info : Level::warning, fmt::format("{} {}", event, model));
+    sd_notifyf(0, "STATUS=%s%s", info.id.empty() ? "Untrained" : model.c_str(),
+               loaded.succeeded() ? "" : "; the config or model on disk is broken, see the log");
+  }
+
+  DaemonLock lock_;
+  mutable std::mutex snapshot_mutex_;
+  std::shared_ptr<const Snapshot> snapshot_;
+  std::optional<Metrics> metrics_;
+};
+
+// Ends early on a second signal to stop.
+void drain() {
+  stop_taking_messages();
+  log(Level::info, fmt::format("stopping in_flight={}", messages_in_flight()));
+  const sigset_t stop_signals = signal_set({SIGTERM, SIGINT});
+  const timespec interval{0, 10'000'000};
+  const auto deadline = std::chrono::steady_clock::now() + kDrainLimit;
+  while (messages_in_flight() > 0 && std::chrono::steady_clock::now() < deadline &&
+         sigtimedwait(&stop_signals, nullptr, &interval) < 0) {
+  }
+  std::this_thread::sleep_for(kLastReplyGrace);
+  const size_t unfinished = messages_in_flight();
+  log(unfinished == 0 ? Level::info : Level::warning, fmt::format("stopped unfinished={}", unfinished));
+}
+
+}  // namespace
+
+void serve(const SettingsSource& read_settings) {
+  const sigset_t signals = signal_set({SIGHUP, SIGUSR1, SIGTERM, SIGINT});
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);
+  raise_descriptor_limit();
+
+  const Settings settings = read_settings();
+  std::filesystem::create_directories(settings.state_dir);
+  Listener listener(settings);
+  Server server(settings);
+  std::thread([&] {
+    run_milter(listener.descriptor(), !settings.listen.is_unix(), server);
+    log(Level::error, "libmilter gave up; syslog's mail facility has its reason");
+    _exit(EX_SOFTWARE);
+  }).detach();
+  sd_notify(0, "READY=1");
+
+  for (int signal = 0; signal != SIGTERM && signal != SIGINT;) {
+    signal = sigwaitinfo(&signals, nullptr);
+    if (signal == SIGHUP || signal == SIGUSR1) server.reload(read_settings);
+  }
+  sd_notify(0, "STOPPING=1");
+  listener.close();
+  drain();
+  // libmilter's threads cannot be joined, so nothing that they use may be destroyed.
+  _exit(EX_OK);
+}
+
+}  // namespace nbmilter
