@@ -7,7 +7,6 @@
 namespace nbmilter {
 namespace {
 
-constexpr std::string_view kGtube = "XJS*C4JDBQADN1.NSBN3*2IDNEN*GTUBE-STANDARD-ANTI-UBE-TEST-EMAIL*C.34X";
 // A test message is short. Longer mail is not decoded a second time for its sake.
 constexpr size_t kMaxDecodedBodyBytes = 4096;
 

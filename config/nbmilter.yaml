@@ -1,0 +1,23 @@
+# nbmilter's settings. `man nbmilter.yaml` lists them all; the lines below show the defaults.
+# After a change: systemctl reload nbmilter
+
+# Where the MTA finds the filter: inet:HOST:PORT or unix:PATH. A change needs a restart.
+#listen: inet:127.0.0.1:8897
+
+# Probabilities of spam. From threshold up a message is marked; from the others up it is also
+# held or refused. `nbmilter evaluate --max-ham-loss 0.1%` recommends values for your mail.
+#threshold: 0.95
+#quarantine_threshold: off
+#reject_threshold: off
+
+# Only log what would have been held or refused.
+#dry_run: false
+
+# Put before the Subject of spam. Keep the quotes: "[SPAM]".
+#subject_tag: ""
+
+# Clients whose mail is not scored, such as [192.0.2.0/24, "2001:db8::/32"].
+#trusted_networks: []
+
+# Prometheus metrics on 127.0.0.1, such as 9897. A change needs a restart.
+#metrics_port: off

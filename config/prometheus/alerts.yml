@@ -1,0 +1,29 @@
+# Prometheus alert rules. They expect a scrape job named nbmilter.
+groups:
+  - name: nbmilter
+    rules:
+      - alert: NbmilterNotFiltering
+        expr: up{job="nbmilter"} == 0 or nbmilter_model_loaded == 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "nbmilter on {{ $labels.instance }} is down or has no model; run nbmilter doctor"
+
+      - alert: NbmilterCannotLoad
+        expr: nbmilter_last_load_successful == 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "nbmilter on {{ $labels.instance }} refused its config or model file; its log says why"
+
+      - alert: NbmilterErrors
+        expr: increase(nbmilter_errors_total[15m]) > 5
+        labels: {severity: warning}
+        annotations:
+          summary: "nbmilter on {{ $labels.instance }} is failing on messages; its log says why"
+
+      - alert: NbmilterModelOld
+        expr: nbmilter_model_age_seconds > 90 * 86400
+        labels: {severity: info}
+        annotations:
+          summary: "nbmilter on {{ $labels.instance }} has learned nothing for 90 days"

@@ -1,0 +1,30 @@
+// The checks that `nbmilter doctor` makes. None changes anything.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "config/settings.h"
+
+namespace nbmilter {
+
+struct Diagnosis {
+  enum class Grade : uint8_t { ok, warning, fault };
+
+  Grade grade;
+  std::string text;
+  std::string fix = {};
+};
+
+using Diagnoses = std::vector<Diagnosis>;
+
+// Each throws Failure if it cannot look.
+Diagnoses check_permissions(const Settings& settings, const std::filesystem::path& config_path);
+Diagnoses check_model(const Settings& settings);
+Diagnoses check_daemon(const Settings& settings);
+// `config_folder` is empty for Postfix's default.
+Diagnoses check_postfix(const Settings& settings, const std::string& config_folder);
+
+}  // namespace nbmilter
