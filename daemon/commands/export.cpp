@@ -1,7 +1,86 @@
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "core/learning/selection.h"
+#include "core/os/files.h"
+#include "core/text/ascii.h"
+#include "core/text/escape.h"
 #include "daemon/commands/command.h"
+#include "daemon/learning/site_store.h"
 
 namespace nbmilter {
-Action export_command(Arguments& /*arguments*/) {
-  return [](const Invocation&) -> int { throw std::logic_error("not built yet"); };
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string as_mboxrd(std::string_view message) {
+  std::string text = "From nbmilter Thu Jan  1 00:00:00 1970\n";
+  while (!message.empty()) {
+    const std::string_view line = take_until(message, '\n');
+    if (line.substr(std::min(line.find_first_not_of('>'), line.size())).starts_with("From ")) text += '>';
+    (text += line) += '\n';
+  }
+  return text + '\n';
 }
+
+// The files of one export. They are removed unless all of them get written.
+class Export {
+ public:
+  explicit Export(fs::path folder) : folder_(std::move(folder)) {}
+  Export(const Export&) = delete;
+  ~Export() {
+    for (const fs::path& path : written_) unlink(path.c_str());
+  }
+
+  void write(const Corpus& corpus, std::string_view prefix) {
+    fs::create_directories(folder_);
+    for (const Label label : {Label::ham, Label::spam}) {
+      const fs::path path = folder_ / fmt::format("{}{}.mbox", prefix, name_of(label));
+      const Descriptor file = open_file(path, O_WRONLY | O_CREAT | O_EXCL);
+      written_.push_back(path);
+      for (size_t index = 0; index < corpus.size(); ++index) {
+        if (corpus.label(index) == label) write_all(file.get(), as_mboxrd(corpus.excerpt(index).bytes), path);
+      }
+      if (fsync(file.get()) != 0) fail_on_file("write", path);
+      summary_ += fmt::format("Wrote {} messages to {}.\n", corpus.count(label), printable(path.string()));
+    }
+  }
+
+  std::string finish() {
+    written_.clear();
+    return summary_;
+  }
+
+ private:
+  fs::path folder_;
+  std::vector<fs::path> written_;
+  std::string summary_;
+};
+
+int export_store(const std::string& folder, const Settings& settings) {
+  if (folder.empty()) throw Failure(EX_USAGE, "name a folder for the mbox files: nbmilter export DIR");
+  const Identity caller = ActingAs::current();
+  SiteStore store(settings);
+  const Transaction snapshot(store.database(), Access::read);
+  store.database().verify();
+  const Selection selection = select_messages(list_messages(store.database()));
+
+  const ActingAs acting(caller);
+  Export files(folder);
+  files.write(StoreCorpus(store.database(), selection.chosen), "");
+  if (!selection.over_share.empty()) files.write(StoreCorpus(store.database(), selection.over_share), "unused-");
+  fmt::print("{}", files.finish());
+  return EX_OK;
+}
+
+}  // namespace
+
+Action export_command(Arguments& arguments) {
+  auto folder = std::make_shared<std::string>();
+  arguments.text("DIR", "", *folder, "Where to write ham.mbox and spam.mbox, which must not exist");
+  arguments.examples("`nbmilter train --ham DIR/ham.mbox --spam DIR/spam.mbox` gives the same model again.");
+  return [folder](const Invocation& invocation) { return export_store(*folder, invocation.settings()); };
+}
+
 }  // namespace nbmilter

@@ -1,7 +1,103 @@
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "core/learning/folder_roles.h"
+#include "core/store/spool.h"
 #include "daemon/commands/command.h"
+#include "daemon/commands/mail_arguments.h"
+#include "daemon/commands/output.h"
+#include "daemon/learning/importing.h"
+#include "daemon/learning/state_owner.h"
 
 namespace nbmilter {
-Action learn_command(Arguments& /*arguments*/) {
-  return [](const Invocation&) -> int { throw std::logic_error("not built yet"); };
+namespace {
+
+struct Options {
+  MailArguments mail;
+  bool spam = false;
+  bool ham = false;
+  std::string user;
+  std::string moved_to;
+};
+
+// Writes to the store if that can be done at once, and otherwise to the spool.
+class Recorder {
+ public:
+  explicit Recorder(const Settings& settings)
+      : settings_(settings), spools_(faccessat(AT_FDCWD, settings.state_dir.c_str(), W_OK, AT_EACCESS) != 0) {}
+
+  void add(Lesson report) {
+    batch_bytes_ += report.packed_excerpt.size();
+    batch_.push_back(std::move(report));
+    if (batch_bytes_ >= kSpoolBatchBytes) flush();
+  }
+
+  void flush() {
+    if (batch_.empty()) return;
+    if (spools_ || !record_in_store()) {
+      spools_ = true;
+      Spool(settings_.state_dir).add(batch_);
+    }
+    batch_.clear();
+    batch_bytes_ = 0;
+  }
+
+ private:
+  bool record_in_store() {
+    try {
+      if (!store_) store_ = open_store(settings_.store, settings_.state_dir, kImpatient);
+      record_reports(*store_, batch_);
+      return true;
+    } catch (const StoreUnavailable& unavailable) {
+      // A busy SQLite store is routine, and every command looks in the spool first.
+      if (!settings_.store.empty()) complain(fmt::format("{}\nkept on this host for later", unavailable.what()));
+      return false;
+    }
+  }
+
+  const Settings& settings_;
+  bool spools_;
+  std::unique_ptr<Database> store_;
+  std::vector<Lesson> batch_;
+  size_t batch_bytes_ = 0;
+};
+
+int learn(const Options& options, const Settings& settings) {
+  if (options.spam == options.ham) throw Failure(EX_USAGE, "say either --spam or --ham");
+  const Label label = options.spam ? Label::spam : Label::ham;
+  const FolderRole destination = role_of_folder(options.moved_to, settings.learning);
+  const bool is_discarded = destination == FolderRole::trash || destination == FolderRole::junk;
+  const bool teaches = label == Label::spam || !is_discarded;
+
+  make_state_dir(settings.state_dir);
+  const ActingAs acting(prepare_to_act_in(settings.state_dir));
+  Recorder recorder(settings);
+  // The mail is read in any case, since Dovecot takes a closed pipe for a failure.
+  const ReadSummary summary = read_lessons(options.mail.inputs(label), settings.site_marks(),
+                                           {user_name(options.user), true, current_time()},
+                                           [&](Lesson report, size_t) {
+                                             if (teaches) recorder.add(std::move(report));
+                                           });
+  recorder.flush();
+  const int status = report_skipped(summary);
+  if (summary.messages == 0 && status == EX_OK) throw Failure(EX_DATAERR, "there was no message to learn");
+  const size_t count = teaches ? summary.messages : 0;
+  fmt::print("Recorded {} message{} as {}.\n", count, count == 1 ? "" : "s", name_of(label));
+  return status;
 }
+
+}  // namespace
+
+Action learn_command(Arguments& arguments) {
+  auto options = std::make_shared<Options>();
+  arguments.flag("--spam", options->spam, "The mail is spam");
+  arguments.flag("--ham", options->ham, "The mail is wanted");
+  arguments.text("--user", "NAME", options->user, "Who reports it; one user's share of the training is limited");
+  arguments.text("--moved-to", "FOLDER", options->moved_to, "With --ham: record nothing if this is Trash or Junk");
+  options->mail.declare_paths(arguments);
+  arguments.examples("The model changes at the next `nbmilter train`, which the timer runs.");
+  return [options](const Invocation& invocation) { return learn(*options, invocation.settings()); };
+}
+
 }  // namespace nbmilter

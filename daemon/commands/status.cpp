@@ -1,7 +1,149 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/learning/selection.h"
+#include "core/store/hosts.h"
+#include "core/text/escape.h"
 #include "daemon/commands/command.h"
+#include "daemon/learning/site_store.h"
+#include "daemon/learning/times.h"
+#include "daemon/learning/training_report.h"
+#include "daemon/service/running_daemon.h"
 
 namespace nbmilter {
-Action status_command(Arguments& /*arguments*/) {
-  return [](const Invocation&) -> int { throw std::logic_error("not built yet"); };
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr Patience kPatience{std::chrono::seconds(2), std::chrono::seconds(10)};
+
+struct Status {
+  Timestamp now = current_time();
+  std::string store;
+  size_t ham = 0;
+  size_t spam = 0;
+  size_t unlearned = 0;
+  size_t over_share = 0;
+  History history;
+  std::optional<ModelInfo> model;
+  std::optional<Timestamp> model_age;
+  std::string model_fault;
+  std::optional<RunningDaemon> daemon;
+  std::vector<Host> hosts;
+
+  bool daemon_has_model() const { return daemon && model && daemon->model_id == model->id; }
+};
+
+Status look(const Settings& settings) {
+  SiteStore site(settings, kPatience);
+  Database& store = site.database();
+  const Transaction snapshot(store, Access::read);
+  store.verify();
+  Status status;
+  status.store = store.name();
+  status.history = read_history(store);
+  status.hosts = list_hosts(store, status.now);
+  status.daemon = find_running_daemon(settings.state_dir);
+
+  const std::vector<Entry> messages = list_messages(store);
+  status.spam = std::ranges::count(messages, Label::spam, &Entry::label);
+  status.ham = messages.size() - status.spam;
+  const Generation* live = status.history.live();
+  const Members learned = live != nullptr ? read_members(store, *live) : Members();
+  const Selection selection = select_messages(messages);
+  status.unlearned = std::ranges::count_if(selection.chosen, [&](const Entry& entry) { return !learned.has(entry); });
+  status.over_share = selection.over_share.size();
+
+  try {
+    // A host that only reports has no copy of a shared store's model.
+    const bool is_shared = !settings.store.empty() && live != nullptr;
+    const auto model = is_shared ? read_model(store, live->id) : load_live_model(settings.state_dir);
+    if (model) status.model = model->info();
+  } catch (const Failure& failure) {
+    status.model_fault = failure.what();
+  }
+  for (const Generation& generation : status.history.generations) {
+    if (status.model && generation.id == status.model->id) status.model_age = status.now - generation.built_at;
+  }
+  return status;
 }
+
+std::string describe_daemon(const Status& status) {
+  if (!status.daemon) return "not running on this host";
+  if (status.daemon_has_model()) return "running, with this model loaded";
+  const std::string& id = status.daemon->model_id;
+  return fmt::format("running, with {}{}", id.empty() ? "no model" : "model " + printable(id),
+                     status.model ? "; run `systemctl reload nbmilter`" : "");
+}
+
+void print_text(const Status& status) {
+  const auto line = [](std::string_view name, const std::string& value) { fmt::print("{:16}{}\n", name, value); };
+  line("Store", printable(status.store));
+  line("Messages", fmt::format("{} ham, {} spam", status.ham, status.spam));
+  line("Unlearned", fmt::format("{} new or relabelled since the model was built", status.unlearned));
+  if (status.over_share > 0) line("Unused", fmt::format("{} over one user's share", status.over_share));
+  if (const auto& model = status.model) {
+    line("Model", fmt::format("{} ({}), from {} ham and {} spam", model->id, model->classifier, model->ham, model->spam));
+    if (status.model_age) line("Age", format_age(*status.model_age));
+    line("Held-out error", describe_error(model->held_out));
+  } else {
+    line("Model", "none; `nbmilter train` builds one");
+  }
+  if (status.history.on_hold()) line("Timer", "on hold since a rollback; `nbmilter train` ends that");
+  line("Daemon", describe_daemon(status));
+  for (const Generation& generation : status.history.generations) {
+    const bool is_withdrawn = generation.standing == Generation::Standing::withdrawn;
+    line("Kept model", fmt::format("{}, built {}{}", printable(generation.id), format_time(generation.built_at),
+                                   is_withdrawn ? ", rolled back" : ""));
+  }
+  for (const Host& host : status.hosts) {
+    line("Host", printable(fmt::format("{} ({}): model {}, heard from {} ago", host.name, host.state_dir,
+                                       host.model.empty() ? "none" : host.model, format_age(status.now - host.seen_at))));
+  }
+}
+
+void print_json(const Status& status) {
+  const auto& model = status.model;
+  const bool is_measured = model && model->held_out.messages > 0;
+  Json json = {
+      {"store", status.store},
+      {"ham", status.ham},
+      {"spam", status.spam},
+      {"unlearned", status.unlearned},
+      {"unused", status.over_share},
+      {"model", model ? Json(model->id) : Json()},
+      {"classifier", model ? Json(model->classifier) : Json()},
+      {"model_age_seconds", status.model_age ? Json(*status.model_age / kSecond) : Json()},
+      {"held_out_error", is_measured ? Json(1.0 * model->held_out.mistakes / model->held_out.messages) : Json()},
+      {"on_hold", status.history.on_hold()},
+      {"daemon_running", status.daemon.has_value()},
+      {"daemon_has_model", status.daemon_has_model()},
+      {"generations", Json::array()},
+      {"hosts", Json::array()},
+  };
+  for (const Generation& generation : status.history.generations) json["generations"].push_back(generation.id);
+  for (const Host& host : status.hosts) {
+    json["hosts"].push_back({{"name", host.name},
+                             {"state_dir", host.state_dir},
+                             {"model", host.model.empty() ? Json() : Json(host.model)},
+                             {"silent_seconds", (status.now - host.seen_at) / kSecond}});
+  }
+  fmt::print("{}\n", json.dump(-1, ' ', true, Json::error_handler_t::replace));
+}
+
+}  // namespace
+
+Action status_command(Arguments& arguments) {
+  auto format = std::make_shared<std::string>("text");
+  arguments.choice("--format", *format, {"text", "json"}, "How to print it");
+  return [format](const Invocation& invocation) {
+    const Status status = look(invocation.settings());
+    *format == "json" ? print_json(status) : print_text(status);
+    if (!status.model_fault.empty()) throw Failure(EX_DATAERR, status.model_fault);
+    return EX_OK;
+  };
+}
+
 }  // namespace nbmilter

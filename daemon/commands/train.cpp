@@ -1,7 +1,121 @@
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include "core/os/files.h"
 #include "daemon/commands/command.h"
+#include "daemon/commands/mail_arguments.h"
+#include "daemon/commands/output.h"
+#include "daemon/learning/site_store.h"
+#include "daemon/learning/training_report.h"
 
 namespace nbmilter {
-Action train_command(Arguments& /*arguments*/) {
-  return [](const Invocation&) -> int { throw std::logic_error("not built yet"); };
+namespace {
+
+struct Options {
+  MailArguments mail;
+  std::string mail_root;
+  std::string from_store;
+  bool dry_run = false;
+  bool force = false;
+  bool if_new = false;
+
+  bool names_mail() const { return !mail.empty() || !mail_root.empty(); }
+};
+
+// All or nothing, but for files that cannot be read. Returns the exit status that those call for.
+int import_mail(const Options& options, const Settings& settings, Database& store) {
+  const Timestamp now = current_time();
+  Progress progress;
+  Intake intake;
+  size_t count = 0;
+  const auto take = [&](const Lesson& lesson) {
+    record(store, lesson, intake);
+    progress.count("Reading mail", ++count);
+  };
+  Transaction transaction(store, Access::import);
+  const ReadSummary named = read_lessons(options.mail.inputs(), settings.site_marks(), {"", false, now},
+                                         [&](const Lesson& lesson, size_t) { take(lesson); });
+  const MailRootScan scan =
+      options.mail_root.empty() ? MailRootScan() : read_mail_root(options.mail_root, settings, store, now, take);
+  if (!options.dry_run) transaction.commit();
+
+  progress.clear();
+  if (options.dry_run && !scan.folders.empty()) print_folders(scan.folders);
+  print_intake(intake, options.dry_run);
+  return std::max(report_skipped(named), report_skipped(scan.summary));
 }
+
+// The models come too if the store has none yet, and then there is no need to train.
+bool adopt_store(const std::filesystem::path& file, Database& store) {
+  open_file(file, O_RDWR);
+  const auto source = as_store(open_sqlite(file, kPatient));
+  const Transaction snapshot(*source, Access::read);
+  source->verify();
+  Transaction transaction(store, Access::exclusive);
+  const Intake intake = copy_messages(*source, store);
+  const bool takes_models = read_history(store).generations.empty();
+  if (takes_models) copy_generations(*source, store);
+  transaction.commit();
+  print_intake(intake, false);
+  const History history = read_history(store);
+  if (!takes_models || history.live() == nullptr) return false;
+  fmt::print("Model {} is live, as it was in {}.\n", history.live()->id, file.string());
+  return true;
+}
+
+int build_model(const Options& options, const Settings& settings, SiteStore& store) {
+  Progress progress;
+  progress.show("Building the model");
+  const double threshold_evidence = logit(settings.threshold) - logit(settings.prior);
+  const Retraining retraining =
+      retrain(store.database(),
+              {settings.training, settings.learning, threshold_evidence, options.force, options.if_new},
+              current_time());
+  progress.clear();
+  const std::string news = store.put_model_in_force(retraining.model);
+  print_retraining(retraining, store.database());
+  fmt::print("{}", news);
+  if (retraining.needs_scrub) store.database().scrub();
+  return retraining.outcome == Retraining::Outcome::refused ? EX_DATAERR : EX_OK;
+}
+
+int train(const Options& options, const Settings& settings) {
+  if (options.dry_run && (!options.names_mail() || !options.from_store.empty())) {
+    throw Failure(EX_USAGE, "--dry-run needs --mail-root, --ham, --spam or --index, and not --from-store");
+  }
+  SiteStore store(settings);
+  const int import_status = options.names_mail() ? import_mail(options, settings, store.database()) : EX_OK;
+  if (options.dry_run) return import_status;
+
+  if (options.if_new && !store.database().try_training_lock()) {
+    fmt::print("Another training is under way.\n");
+    return import_status;
+  }
+  store.await_training_lock();
+  if (!options.from_store.empty() && adopt_store(options.from_store, store.database()) && !options.names_mail()) {
+    fmt::print("{}", store.put_model_in_force());
+    return EX_OK;
+  }
+  const int status = build_model(options, settings, store);
+  return status != EX_OK ? status : import_status;
+}
+
+}  // namespace
+
+Action train_command(Arguments& arguments) {
+  auto options = std::make_shared<Options>();
+  options->mail.declare_labelled(arguments);
+  arguments.text("--mail-root", "DIR", options->mail_root,
+                 "Every Maildir under DIR: Junk as spam, read inbox and archive mail as ham");
+  arguments.flag("--dry-run", options->dry_run, "Show what would be learned, and change nothing");
+  arguments.flag("--force", options->force, "Use the new model even if it flags clearly more ham");
+  arguments.flag("--if-new", options->if_new,
+                 "For timers: train only if something is new, no one else is training and no rollback holds");
+  arguments.text("--from-store", "FILE", options->from_store, "Copy in an SQLite store, with its models");
+  arguments.examples(
+      "Examples:\n  nbmilter train --ham inbox.mbox --spam junk.mbox\n"
+      "  nbmilter train --mail-root /var/vmail --dry-run");
+  return [options](const Invocation& invocation) { return train(*options, invocation.settings()); };
+}
+
 }  // namespace nbmilter

@@ -1,0 +1,69 @@
+#include "core/learning/folder_roles.h"
+
+#include <unicode/locid.h>
+#include <unicode/unistr.h>
+
+#include <algorithm>
+#include <span>
+#include <string>
+
+#include "core/text/ascii.h"
+
+namespace nbmilter {
+namespace {
+
+// As mail programs name them, in lower case.
+constexpr std::string_view kJunkNames =
+    "junk|junk e-mail|junk email|junk mail|junk-e-mail|junkmail|spam|bulk mail|spamverdacht|"
+    "courrier indésirable|indésirables|éléments indésirables|pourriel|pourriels|correo no deseado|no deseado|"
+    "correo basura|posta indesiderata|indesiderata|lixo eletrônico|lixo eletrónico|lixo electrónico|"
+    "ongewenste e-mail|ongewenst|skräppost|søppelpost|uønsket post|uønsket e-post|uønsket mail|roskaposti|"
+    "wiadomości-śmieci|niechciane|nevyžádaná pošta|levélszemét|önemsiz e-posta|gereksiz|спам|"
+    "нежелательная почта|небажана пошта|ανεπιθύμητα|迷惑メール|垃圾邮件|垃圾郵件|정크 메일|스팸|스팸메일함";
+constexpr std::string_view kTrashNames =
+    "trash|bin|deleted|deleted items|deleted messages|wastebasket|expunged|papierkorb|gelöschte elemente|"
+    "gelöschte objekte|gelöscht|corbeille|éléments supprimés|papelera|elementos eliminados|cestino|"
+    "posta eliminata|lixeira|itens excluídos|itens eliminados|prullenbak|prullenmand|verwijderde items|"
+    "papperskorg|papperskorgen|borttagna objekt|borttaget|papirkurv|slettet post|slettede elementer|roskakori|"
+    "poistetut|kosz|elementy usunięte|koš|odstraněná pošta|kuka|törölt elemek|çöp kutusu|silinmiş öğeler|"
+    "корзина|удаленные|удалённые|кошик|видалені|διαγραμμένα|ゴミ箱|ごみ箱|削除済みアイテム|已删除邮件|已删除|"
+    "废件箱|垃圾箱|垃圾桶|刪除的郵件|휴지통|지운 편지함";
+constexpr std::string_view kArchiveNames =
+    "archive|archives|archiv|archivo|archivados|archivio|arquivo|arquivo morto|archief|arkiv|arkisto|archiwum|"
+    "archívum|arşiv|архив|архів|アーカイブ|存档|归档|封存|보관";
+// These matter inside an archive, which may mirror a user's whole tree.
+constexpr std::string_view kOwnMailNames =
+    "sent|sent items|sent messages|sent mail|drafts|templates|gesendet|gesendete elemente|entwürfe|envoyés|"
+    "éléments envoyés|brouillons|enviados|elementos enviados|borradores|posta inviata|bozze|itens enviados|"
+    "rascunhos|verzonden items|concepten|отправленные|черновики|送信済みアイテム|下書き|已发送|草稿";
+
+// Such as "/inbox/junk/", so that finding a name among the levels is a search for a substring.
+std::string levels_of(std::string_view name) {
+  std::string levels = "/";
+  icu::UnicodeString::fromUTF8(name).toLower(icu::Locale::getRoot()).toUTF8String(levels);
+  std::ranges::replace(levels, '.', '/');
+  return levels + '/';
+}
+
+bool has_level(const std::string& levels, std::string_view usual, std::span<const std::string> more = {}) {
+  while (!usual.empty()) {
+    if (levels.find('/' + std::string(take_until(usual, '|')) + '/') != std::string::npos) return true;
+  }
+  return std::ranges::any_of(
+      more, [&](const std::string& name) { return levels.find(levels_of(name)) != std::string::npos; });
+}
+
+}  // namespace
+
+FolderRole role_of_folder(std::string_view name, const LearningSettings& settings) {
+  const std::string levels = levels_of(name);
+  if (has_level(levels, {}, settings.trash_folders)) return FolderRole::trash;
+  if (has_level(levels, {}, settings.junk_folders)) return FolderRole::junk;
+  if (has_level(levels, kTrashNames)) return FolderRole::trash;
+  if (has_level(levels, kJunkNames)) return FolderRole::junk;
+  if (has_level(levels, kOwnMailNames)) return FolderRole::other;
+  if (has_level(levels, kArchiveNames)) return FolderRole::archive;
+  return levels == "/inbox/" ? FolderRole::inbox : FolderRole::other;
+}
+
+}  // namespace nbmilter

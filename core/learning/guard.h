@@ -1,0 +1,43 @@
+// Keeps a model that would flag clearly more ham from going live (docs/training.md).
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/store/generations.h"
+
+namespace nbmilter {
+
+// How the verdicts on some messages of one class differ between two models.
+struct Shift {
+  size_t messages = 0;
+  size_t newly_flagged = 0;
+  size_t newly_passed = 0;
+
+  // By more than `share` of the messages, and by more than chance would explain.
+  bool flags_clearly_more(double share) const;
+};
+
+struct Review {
+  // Trusted mail at the site's threshold. No messages if there is no model to compare with.
+  Shift ham;
+  Shift spam;
+  // The shift in ham that speaks against the new model, if there is one.
+  std::optional<Shift> objection;
+  // Mail that is new as spam, and that the current model takes for ham.
+  std::vector<Entry> disputed;
+};
+
+struct Proposal {
+  const StoreCorpus& corpus;
+  const TrainingSettings& settings;
+  const Model& model;    // made of those two
+  const Model* current;  // null if it cannot be loaded
+  const Members& trusted;  // what the current model was made of
+  bool same_settings;
+  double threshold_evidence;  // the evidence at which the site tags mail
+};
+
+Review review(const Proposal& proposal);
+
+}  // namespace nbmilter

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "core/store/generations.h"
+
+namespace nbmilter {
+
+// Makes the model file in state_dir a copy of the store's live generation, verified, whatever it held before.
+// `at_hand` spares reading it from the store, if it is that model. Returns the id; empty if there is none.
+std::string install_live_model(Database& store, const std::filesystem::path& state_dir,
+                               std::shared_ptr<const Model> at_hand = nullptr);
+
+}  // namespace nbmilter

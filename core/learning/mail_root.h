@@ -1,0 +1,42 @@
+// Finds what users have sorted in a tree of Maildirs. It only reads, and follows no link below the root,
+// since a user could point one at another's mail.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/learning/learning_settings.h"
+#include "core/mail/label.h"
+
+namespace nbmilter {
+
+struct SortedFile {
+  std::string path;
+  bool is_read = false;
+  uint64_t key = 0;  // survives a change of flags, except of the one for "read"
+};
+
+struct SortedFolder {
+  std::string name;
+  std::optional<Label> label;     // none for a folder that teaches nothing
+  std::vector<SortedFile> files;  // without deleted mail, drafts and unread ham
+};
+
+struct Mailbox {
+  std::filesystem::path path;
+  std::string user;  // "ann@example.org" for example.org/ann/Maildir
+  std::vector<SortedFolder> folders;
+};
+
+// Calls `visit` for one user after another. Returns a line for each folder that could not be listed.
+std::vector<std::string> walk_mail_root(const std::filesystem::path& root, const LearningSettings& settings,
+                                        const std::function<void(const Mailbox&)>& visit);
+
+// Whether nbmilter called this message spam and no one has looked at it since.
+bool is_unreviewed_verdict(const SortedFile& file);
+
+}  // namespace nbmilter

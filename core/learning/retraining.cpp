@@ -1,0 +1,123 @@
+#include "core/learning/retraining.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace nbmilter {
+namespace {
+
+using Outcome = Retraining::Outcome;
+
+// All that a model depends on besides its mail. The bindings stop the build when a setting is added.
+std::string recipe_of(const TrainingSettings& settings) {
+  const auto& [classifier, unseen, smoothing, logistic] = settings;
+  const auto& [headers, lower, urls, numbers, punctuation, stem, vocabulary] = logistic;
+  const Engine* engine = find_engine(classifier);
+  return fmt::format("{} {} {} {} {:d}{:d}{:d}{:d}{:d}{:d} {}", classifier, engine != nullptr ? engine->version : 0,
+                     unseen, smoothing, headers, lower, urls, numbers, punctuation, stem, vocabulary);
+}
+
+bool is_enough(const std::vector<Entry>& entries) {
+  const auto spam = static_cast<size_t>(std::ranges::count(entries, Label::spam, &Entry::label));
+  return std::min(spam, entries.size() - spam) >= kMinMessagesToTrain;
+}
+
+class Retrainer {
+ public:
+  Retrainer(Database& store, const RetrainingOptions& options, Timestamp now)
+      : store_(store), options_(options), now_(now), recipe_(recipe_of(options.training)) {}
+
+  Retraining run() {
+    store_.verify();
+    const std::vector<Entry> messages = list_messages(store_);
+    if (live_ != nullptr) {
+      trusted_ = read_members(store_, *live_);
+      const bool is_outdated = !load_current();
+      if (is_outdated && options_.unattended && rebuild_trusted(messages)) return std::move(result_);
+    }
+    Selection selection = select_messages(messages, options_.learning, now_);
+    if (const auto reason = reason_to_rest(selection)) {
+      result_.outcome = *reason;
+      return std::move(result_);
+    }
+    result_.over_share = std::move(selection.over_share);
+    const StoreCorpus corpus(store_, std::move(selection.chosen));
+    result_.model = Model::train(corpus, options_.training);
+    const bool unchanged = live_ != nullptr && live_->id == result_.model->info().id;
+    if (live_ != nullptr && !unchanged) {
+      result_.review = review({corpus, options_.training, *result_.model, current_.get(), trusted_,
+                               live_->recipe == recipe_, options_.threshold_evidence});
+    }
+    if (result_.review.objection && !options_.force) {
+      result_.outcome = Outcome::refused;
+    } else {
+      result_.outcome = unchanged ? Outcome::unchanged : Outcome::published;
+      commit(corpus, selection.expired);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  // False if it is outdated. Only the postmaster may replace one that is damaged or newer: while a site is
+  // being upgraded, its hosts' timers would otherwise take turns.
+  bool load_current() {
+    try {
+      current_ = read_model(store_, live_->id);
+    } catch (const OutdatedModel&) {
+      return false;
+    } catch (const Failure& failure) {
+      if (options_.unattended || failure.exit_status() != EX_DATAERR) throw;
+    }
+    return true;
+  }
+
+  // An upgrade must not slip in the reports that the guard or a rollback keeps out.
+  bool rebuild_trusted(std::vector<Entry> messages) {
+    std::erase_if(messages, [&](const Entry& entry) { return !trusted_.has(entry); });
+    if (!is_enough(messages)) return false;
+    const StoreCorpus corpus(store_, std::move(messages));
+    result_.model = Model::train(corpus, options_.training);
+    result_.outcome = Outcome::published;
+    commit(corpus, {});
+    return true;
+  }
+
+  std::optional<Outcome> reason_to_rest(const Selection& selection) const {
+    if (!options_.unattended) return std::nullopt;
+    if (history_.on_hold()) return Outcome::on_hold;
+    if (!is_enough(selection.chosen)) return Outcome::too_little_mail;
+    const bool is_current = live_ != nullptr && live_->recipe == recipe_ && selection.expired.empty() &&
+                            Members(selection.chosen) == trusted_;
+    return is_current ? std::optional(Outcome::nothing_new) : std::nullopt;
+  }
+
+  void commit(const StoreCorpus& corpus, std::span<const Entry> expired) {
+    Transaction transaction(store_, Access::exclusive);
+    publish(store_, *result_.model, recipe_, Members(corpus.entries()), options_.learning.keep_models, now_);
+    if (options_.unattended && history_.on_hold()) hold(store_);
+    expire(store_, expired);
+    const size_t dropped = drop_models_quoting_forgotten_mail(store_);
+    transaction.commit();
+    result_.expired = expired.size();
+    result_.needs_scrub = dropped > 0;
+  }
+
+  Database& store_;
+  const RetrainingOptions& options_;
+  const Timestamp now_;
+  const std::string recipe_;
+  const History history_ = read_history(store_);
+  const Generation* const live_ = history_.live();
+  Members trusted_;
+  std::shared_ptr<const Model> current_;
+  Retraining result_;
+};
+
+}  // namespace
+
+Retraining retrain(Database& store, const RetrainingOptions& options, Timestamp now) {
+  return Retrainer(store, options, now).run();
+}
+
+}  // namespace nbmilter

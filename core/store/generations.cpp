@@ -1,0 +1,151 @@
+#include "core/store/generations.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "core/store/packing.h"
+
+namespace nbmilter {
+namespace {
+
+using Standing = Generation::Standing;
+
+// The start of the id, with the lowest bit left for the label.
+uint64_t ham_key(std::string_view id) {
+  uint64_t key = 0;
+  std::from_chars(id.data(), id.data() + std::min<size_t>(id.size(), 16), key, 16);
+  return key & ~uint64_t{1};
+}
+
+void insert(Database& store, const Generation& generation, const Members& members, std::string_view model) {
+  store.execute("INSERT INTO generations VALUES ($1, $2, $3, $4, $5, $6, $7)",
+                {generation.id, generation.number, generation.built_at,
+                 static_cast<int64_t>(generation.standing), generation.recipe,
+                 Blob{pack_keys(members.keys())}, Blob{model}});
+  store.send_news();
+}
+
+void drop(Database& store, std::string_view id) {
+  store.execute("DELETE FROM generations WHERE id = $1", {id});
+}
+
+void set_standing(Database& store, std::string_view id, Standing standing) {
+  store.execute("UPDATE generations SET standing = $1 WHERE id = $2", {static_cast<int64_t>(standing), id});
+}
+
+// The default classifier keeps only hashes.
+bool holds_words(const Generation& generation) {
+  return !generation.recipe.starts_with(TrainingSettings().classifier + ' ');
+}
+
+}  // namespace
+
+Members::Members(std::span<const Entry> entries) {
+  for (const Entry& entry : entries) keys_.push_back(ham_key(entry.id) | (entry.label == Label::spam ? 1 : 0));
+  std::ranges::sort(keys_);
+}
+
+std::optional<Label> Members::label_of(std::string_view id) const {
+  const uint64_t key = ham_key(id);
+  const auto found = std::ranges::lower_bound(keys_, key);
+  if (found == keys_.end() || *found - key > 1) return std::nullopt;
+  return *found == key ? Label::ham : Label::spam;
+}
+
+const Generation* History::standing(size_t skipped) const {
+  for (const Generation& generation : generations) {
+    if (generation.standing != Standing::withdrawn && skipped-- == 0) return &generation;
+  }
+  return nullptr;
+}
+
+History read_history(Database& store) {
+  History history;
+  store.query("SELECT id, number, built_at, standing, recipe FROM generations ORDER BY number DESC", {},
+              [&](const Row& row) {
+                history.generations.push_back({row.text(0), row.integer(1), row.integer(2),
+                                               static_cast<Standing>(row.integer(3)), row.text(4)});
+              });
+  return history;
+}
+
+Members read_members(Database& store, const Generation& generation) {
+  std::optional<std::vector<uint64_t>> keys;
+  store.query("SELECT members FROM generations WHERE id = $1", {generation.id},
+              [&](const Row& row) { keys = unpack_keys(row.bytes(0)); });
+  if (!keys) store.fail_as_damaged(fmt::format("the list of model {}'s mail is corrupt", generation.id));
+  return Members(std::move(*keys));
+}
+
+std::shared_ptr<const Model> read_model(Database& store, const std::string& id) {
+  std::shared_ptr<const Model> model;
+  store.query("SELECT model FROM generations WHERE id = $1", {id}, [&](const Row& row) {
+    model = Model::from_bytes(row.bytes(0), fmt::format("{} in store {}", id, store.name()));
+  });
+  if (model && model->info().id != id) store.fail_as_damaged(fmt::format("model {} has another id", id));
+  if (model) return model;
+  std::string kept;
+  for (const Generation& generation : read_history(store).generations) kept += ' ' + generation.id;
+  throw Failure(EX_NOINPUT, fmt::format("store {} has no model {}; it keeps{}", store.name(), id,
+                                        kept.empty() ? " none" : kept));
+}
+
+void publish(Database& store, const Model& model, const std::string& recipe, const Members& members,
+             size_t keep, Timestamp now) {
+  const History history = read_history(store);
+  const Generation* live = history.live();
+  const bool unchanged = live != nullptr && live->id == model.info().id;
+  const Generation* fallback = unchanged ? history.previous() : live;
+
+  // However many were rolled back, the model that a rollback would return to stays.
+  size_t kept = fallback != nullptr ? 2 : 1;
+  for (const Generation& generation : history.generations) {
+    const bool stays = &generation == fallback ? keep > 1 : generation.id != model.info().id && ++kept <= keep;
+    if (!stays) drop(store, generation.id);
+  }
+  const int64_t number = history.generations.empty() ? 1 : history.generations.front().number + 1;
+  insert(store, {model.info().id, number, unchanged ? live->built_at : now, Standing::good, recipe}, members,
+         model.bytes());
+}
+
+void hold(Database& store) {
+  set_standing(store, read_history(store).live()->id, Standing::held);
+}
+
+std::shared_ptr<const Model> roll_back(Database& store) {
+  const History history = read_history(store);
+  if (history.previous() == nullptr) throw Failure(EX_UNAVAILABLE, "there is no earlier model to return to");
+  std::shared_ptr<const Model> model = read_model(store, history.previous()->id);
+  set_standing(store, history.live()->id, Standing::withdrawn);
+  hold(store);
+  store.send_news();
+  return model;
+}
+
+size_t drop_models_quoting_forgotten_mail(Database& store) {
+  const History history = read_history(store);
+  size_t dropped = 0;
+  for (const Generation& generation : history.generations) {
+    if (&generation == history.live() || !holds_words(generation)) continue;
+    const Members members = read_members(store, generation);
+    bool quotes = false;
+    store.query("SELECT id FROM forgotten WHERE NOT EXISTS (SELECT 1 FROM texts WHERE texts.id = forgotten.id)",
+                {}, [&](const Row& row) { quotes = quotes || members.label_of(row.bytes(0)).has_value(); });
+    if (!quotes) continue;
+    drop(store, generation.id);
+    ++dropped;
+  }
+  return dropped;
+}
+
+void copy_generations(Database& from, Database& to) {
+  for (const Generation& generation : read_history(from).generations) {
+    const Members members = read_members(from, generation);
+    from.query("SELECT model FROM generations WHERE id = $1", {generation.id},
+               [&](const Row& row) { insert(to, generation, members, row.bytes(0)); });
+  }
+}
+
+}  // namespace nbmilter

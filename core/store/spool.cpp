@@ -1,0 +1,121 @@
+#include "core/store/spool.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <random>
+
+#include "core/model/bytes.h"
+#include "core/os/files.h"
+#include "core/store/packing.h"
+
+namespace nbmilter {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A later format takes another suffix.
+constexpr std::string_view kReports = ".reports";
+constexpr std::string_view kDamaged = ".damaged";
+constexpr off_t kMaxFileSize = 16 * kSpoolBatchBytes;
+// The service user must read what Dovecot's user wrote. The folder keeps everyone else out.
+constexpr mode_t kFileMode = 0644;
+
+std::vector<fs::path> files_in(const fs::path& folder) {
+  if (!fs::exists(folder)) return {};
+  return {fs::directory_iterator(folder), fs::directory_iterator()};
+}
+
+bool holds_reports(const fs::path& file) {
+  return file.extension() == kReports;
+}
+
+std::string encode(std::span<const Lesson> reports) {
+  ByteWriter writer;
+  writer.put(static_cast<uint32_t>(reports.size()));
+  for (const auto& [entry, packed_excerpt] : reports) {
+    writer.put(entry.label);
+    writer.put(entry.seen_at);
+    writer.put_text(entry.user);
+    writer.put_text(packed_excerpt);
+  }
+  return pack(writer.take());
+}
+
+// Empty if another process has delivered the file. Its writer is less trusted than we are.
+std::vector<Lesson> read_reports(const fs::path& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
+  if (!file && errno == ENOENT) return {};
+  struct stat status {};
+  if (!file || fstat(file.get(), &status) != 0) fail_on_file("read", path);
+  std::string packed(static_cast<size_t>(std::min(status.st_size, kMaxFileSize)), '\0');
+  read_up_to(file.get(), packed, path);
+
+  const auto unpacked = [](std::string_view bytes) {
+    if (auto whole = unpack(bytes)) return std::move(*whole);
+    throw Failure(EX_DATAERR, "its checksum is wrong");
+  };
+  const std::string bytes = unpacked(packed);
+  ByteReader reader(bytes);
+  std::vector<Lesson> reports;
+  for (auto count = reader.get<uint32_t>(); count > 0; --count) {
+    const Label label = reader.get<uint8_t>() != 0 ? Label::spam : Label::ham;
+    const Timestamp at = std::min(reader.get<Timestamp>(), current_time());
+    const std::string user = user_name(reader.get_text());
+    reports.push_back(Lesson::of({unpacked(reader.get_text())}, label, user, true, at));
+  }
+  return reports;
+}
+
+}  // namespace
+
+void Spool::add(std::span<const Lesson> reports) const {
+  if (mkdir(folder_.c_str(), 0700) != 0 && errno != EEXIST) fail_on_file("create", folder_);
+  const std::string name = fmt::format("{}-{:08x}{}", current_time(), std::random_device()(), kReports);
+  replace_file(folder_ / name, encode(reports), kFileMode);
+}
+
+bool Spool::has_reports() const {
+  return std::ranges::any_of(files_in(folder_), holds_reports);
+}
+
+void Spool::deliver(Database& store, const std::function<void(const std::string&)>& warn) const {
+  std::vector<fs::path> files = files_in(folder_);
+  std::erase_if(files, std::not_fn(holds_reports));
+  std::ranges::sort(files);
+  for (const fs::path& file : files) {
+    std::vector<Lesson> reports;
+    try {
+      reports = read_reports(file);
+    } catch (const Failure& failure) {
+      const fs::path aside = fs::path(file).replace_extension(kDamaged);
+      std::ignore = rename(file.c_str(), aside.c_str());
+      warn(fmt::format("set aside {}: {}", aside.string(), failure.what()));
+      continue;
+    }
+    record_reports(store, reports);
+    fs::remove(file);
+  }
+}
+
+void Spool::remove_debris() const {
+  for (const fs::path& file : files_in(folder_)) {
+    if (file.extension() == kDamaged) fs::remove_all(file);
+  }
+  remove_stale_temporaries(folder_);
+}
+
+void remove_stale_temporaries(const fs::path& folder) {
+  const auto stale = fs::file_time_type::clock::now() - std::chrono::minutes(1);
+  for (const fs::path& file : files_in(folder)) {
+    std::error_code gone;
+    if (file.extension().string().starts_with(".tmp-") && fs::last_write_time(file, gone) < stale) {
+      fs::remove(file, gone);
+    }
+  }
+}
+
+}  // namespace nbmilter

@@ -1,0 +1,109 @@
+#include "daemon/learning/importing.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/learning/mail_root.h"
+#include "core/mailbox/file_start.h"
+#include "core/store/scans.h"
+#include "core/text/escape.h"
+#include "daemon/learning/state_owner.h"
+
+namespace nbmilter {
+namespace {
+
+constexpr Identity kRoot;
+
+template <class T>
+void append(std::vector<T>& all, const std::vector<T>& more) {
+  all.insert(all.end(), more.begin(), more.end());
+}
+
+// The part of one mailbox that is still to be read.
+struct Backlog {
+  std::vector<MailInput> inputs;
+  std::vector<uint64_t> keys;  // of the inputs
+  std::vector<uint64_t> done;  // of the other files
+};
+
+Backlog find_backlog(const Mailbox& mailbox, const std::vector<uint64_t>& read_before,
+                     std::vector<FolderCount>& counts) {
+  const ActingAs caller(kRoot);
+  Backlog backlog;
+  for (const SortedFolder& folder : mailbox.folders) {
+    FolderCount& count = counts.emplace_back(FolderCount{user_name(mailbox.user), folder.name, folder.label});
+    for (const SortedFile& file : folder.files) {
+      if (std::ranges::binary_search(read_before, file.key)) {
+        ++count.read_before;
+        backlog.done.push_back(file.key);
+      } else if (is_unreviewed_verdict(file)) {
+        ++count.unreviewed;
+        backlog.done.push_back(file.key);
+      } else {
+        ++count.taken;
+        backlog.inputs.push_back({MailInput::Kind::message, file.path, folder.label});
+        backlog.keys.push_back(file.key);
+      }
+    }
+  }
+  return backlog;
+}
+
+// Dovecot renames a file whenever a flag changes. The next run finds it under its new name.
+void ignore_vanished(std::vector<std::string>& errors) {
+  const std::string vanished = std::generic_category().message(ENOENT);
+  std::erase_if(errors, [&](const std::string& error) { return error.ends_with(vanished); });
+}
+
+}  // namespace
+
+ReadSummary read_lessons(std::span<const MailInput> inputs, const SiteMarks& marks, const Teacher& teacher,
+                         const std::function<void(Lesson, size_t)>& take) {
+  const Identity owner = ActingAs::current();
+  const ActingAs caller(kRoot);
+  std::vector<std::string> headerless;
+  ReadSummary summary = read_mail(inputs, marks, [&](Mail mail) -> std::function<void()> {
+    if (field_name(mail.excerpt.bytes).empty()) {
+      return [&headerless, source = std::move(mail.source)] { headerless.push_back(source); };
+    }
+    const Label label = mail.label.value_or(Label::ham);
+    return [&, input = mail.input,
+            lesson = Lesson::of(mail.excerpt, label, teacher.user, teacher.reports, teacher.at)]() mutable {
+      const ActingAs acting(owner);
+      take(std::move(lesson), input);
+    };
+  });
+  summary.messages -= headerless.size();
+  append(summary.not_mail, headerless);
+  return summary;
+}
+
+MailRootScan read_mail_root(const std::filesystem::path& root, const Settings& settings, Database& store,
+                            Timestamp now, const std::function<void(Lesson)>& take) {
+  MailRootScan scan;
+  const auto read_mailbox = [&, owner = ActingAs::current()](const Mailbox& mailbox) {
+    const ActingAs acting(owner);
+    const std::string name = printable(mailbox.path.string());
+    const std::vector<uint64_t> read_before = read_scan(store, name);
+    Backlog backlog = find_backlog(mailbox, read_before, scan.folders);
+    ReadSummary summary = read_lessons(backlog.inputs, settings.site_marks(), {user_name(mailbox.user), false, now},
+                                       [&](Lesson lesson, size_t input) {
+                                         take(std::move(lesson));
+                                         backlog.done.push_back(backlog.keys[input]);
+                                       });
+    std::ranges::sort(backlog.done);
+    if (backlog.done != read_before) write_scan(store, name, backlog.done);
+    ignore_vanished(summary.errors);
+    append(scan.summary.errors, summary.errors);
+    append(scan.summary.not_mail, summary.not_mail);
+  };
+  const ActingAs caller(kRoot);
+  append(scan.summary.errors, walk_mail_root(root, settings.learning, read_mailbox));
+  if (scan.folders.empty() && scan.summary.errors.empty()) {
+    throw Failure(EX_NOINPUT, fmt::format("there is no Maildir under {}", root.string()));
+  }
+  return scan;
+}
+
+}  // namespace nbmilter

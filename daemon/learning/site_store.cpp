@@ -1,0 +1,91 @@
+#include "daemon/learning/site_store.h"
+
+#include <fmt/core.h>
+
+#include <thread>
+
+#include "core/learning/live_model.h"
+#include "core/learning/selection.h"
+#include "core/store/spool.h"
+#include "daemon/commands/output.h"
+#include "daemon/service/running_daemon.h"
+
+namespace nbmilter {
+namespace {
+
+using namespace std::chrono_literals;
+
+Identity made_state_dir_owner(const std::filesystem::path& state_dir) {
+  make_state_dir(state_dir);
+  return prepare_to_act_in(state_dir);
+}
+
+// Needs no rights once it is open.
+std::unique_ptr<Database> open_existing_store(const Settings& settings) {
+  const ActingAs acting(prepare_to_act_in(settings.state_dir));
+  const std::filesystem::path file = sqlite_store_path(settings.state_dir);
+  if (settings.store.empty() && !std::filesystem::exists(file)) {
+    throw Failure(EX_NOINPUT, fmt::format("there is no store at {}; `nbmilter train` makes it", file.string()));
+  }
+  return open_store(settings.store, settings.state_dir);
+}
+
+class SnapshotCorpus : public Corpus {
+ public:
+  explicit SnapshotCorpus(const Settings& settings) : database_(open_existing_store(settings)) {}
+
+  size_t size() const override { return corpus_.size(); }
+  Label label(size_t index) const override { return corpus_.label(index); }
+  Excerpt excerpt(size_t index) const override { return corpus_.excerpt(index); }
+
+ private:
+  std::unique_ptr<Database> database_;
+  Transaction snapshot_{*database_, Access::read};
+  StoreCorpus corpus_{*database_, select_messages(list_messages(*database_)).chosen};
+};
+
+bool await_daemon_model(const std::filesystem::path& state_dir, const std::string& id) {
+  for (const auto deadline = std::chrono::steady_clock::now() + 5s; std::chrono::steady_clock::now() < deadline;) {
+    const auto daemon = find_running_daemon(state_dir);
+    if (!daemon || daemon->model_id == id) return daemon.has_value();
+    std::this_thread::sleep_for(5ms);
+  }
+  return false;
+}
+
+}  // namespace
+
+SiteStore::SiteStore(const Settings& settings, const Patience& patience)
+    : state_dir_(settings.state_dir),
+      acting_(made_state_dir_owner(state_dir_)),
+      database_(open_store(settings.store, state_dir_, patience)) {
+  try {
+    Spool(state_dir_).deliver(*database_, complain);
+  } catch (const StoreUnavailable& busy) {
+    complain(fmt::format("{}, so this host's latest reports are still waiting", busy.what()));
+  }
+}
+
+void SiteStore::await_training_lock() {
+  if (database_->try_training_lock()) return;
+  complain("waiting for another training to finish");
+  while (!database_->try_training_lock()) std::this_thread::sleep_for(100ms);
+}
+
+std::string SiteStore::put_model_in_force(std::shared_ptr<const Model> at_hand) {
+  const std::string id = install_live_model(*database_, state_dir_, std::move(at_hand));
+  const auto daemon = find_running_daemon(state_dir_);
+  if (id.empty() || !daemon || daemon->model_id == id) return {};
+  if (daemon->ask_to_reload() && await_daemon_model(state_dir_, id)) return "The daemon has loaded it.\n";
+  return "The daemon has not loaded it: run `systemctl reload nbmilter` and see its log.\n";
+}
+
+std::unique_ptr<Corpus> open_stored_corpus(const Settings& settings) {
+  return std::make_unique<SnapshotCorpus>(settings);
+}
+
+std::shared_ptr<const Model> load_kept_model(const Settings& settings, const std::string& id) {
+  return read_model(*open_existing_store(settings), id);
+}
+
+}  // namespace nbmilter

@@ -1,0 +1,37 @@
+// The store that the settings name, as commands use it.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "config/settings.h"
+#include "core/store/generations.h"
+#include "daemon/learning/state_owner.h"
+
+namespace nbmilter {
+
+// Makes what is missing and takes in waiting reports. While it lives, root acts as state_dir's owner.
+class SiteStore {
+ public:
+  explicit SiteStore(const Settings& settings, const Patience& patience = kPatient);
+
+  Database& database() { return *database_; }
+  // Keeps other trainings, on any host, away until this closes. Says so on stderr if it has to wait.
+  void await_training_lock();
+  // Installs the store's live model and has the running daemon load it. Returns a line on how that
+  // went, if there is anything to say.
+  std::string put_model_in_force(std::shared_ptr<const Model> at_hand = nullptr);
+
+ private:
+  std::filesystem::path state_dir_;
+  ActingAs acting_;
+  std::unique_ptr<Database> database_;
+};
+
+// The mail that `train` would learn from, as it is now. Changes nothing; throws Failure if there is no store.
+std::unique_ptr<Corpus> open_stored_corpus(const Settings& settings);
+
+// The generation with this id, as a header gives it. Throws a Failure that lists the kept ones if it is gone.
+std::shared_ptr<const Model> load_kept_model(const Settings& settings, const std::string& id);
+
+}  // namespace nbmilter
