@@ -24,12 +24,14 @@ constexpr std::string_view kTrashNames =
     "trash|bin|deleted|deleted items|deleted messages|wastebasket|expunged|papierkorb|gelöschte elemente|"
     "gelöschte objekte|gelöscht|corbeille|éléments supprimés|papelera|elementos eliminados|cestino|"
     "posta eliminata|lixeira|itens excluídos|itens eliminados|prullenbak|prullenmand|verwijderde items|"
-    "papperskorg|papperskorgen|borttagna objekt|borttaget|papirkurv|slettet post|slettede elementer|roskakori|"
+    "papperskorg|papperskorgen|borttagna objekt|borttaget|papirkurv|slettet post|slettede "
+    "elementer|roskakori|"
     "poistetut|kosz|elementy usunięte|koš|odstraněná pošta|kuka|törölt elemek|çöp kutusu|silinmiş öğeler|"
     "корзина|удаленные|удалённые|кошик|видалені|διαγραμμένα|ゴミ箱|ごみ箱|削除済みアイテム|已删除邮件|已删除|"
     "废件箱|垃圾箱|垃圾桶|刪除的郵件|휴지통|지운 편지함";
 constexpr std::string_view kArchiveNames =
-    "archive|archives|archiv|archivo|archivados|archivio|arquivo|arquivo morto|archief|arkiv|arkisto|archiwum|"
+    "archive|archives|archiv|archivo|archivados|archivio|arquivo|arquivo "
+    "morto|archief|arkiv|arkisto|archiwum|"
     "archívum|arşiv|архив|архів|アーカイブ|存档|归档|封存|보관";
 // These matter inside an archive, which may mirror a user's whole tree.
 constexpr std::string_view kOwnMailNames =

@@ -19,8 +19,9 @@ constexpr double kShareAtEvenOdds = 0.02;
 
 std::vector<double> weigh(const Model& model, const Corpus& corpus, const Indexes& indexes) {
   std::vector<double> evidence(indexes.size());
-  parallel_for(indexes.size(),
-               [&](size_t at) { evidence[at] = model.classifier().weigh(corpus.excerpt(indexes[at])).log_odds; });
+  parallel_for(indexes.size(), [&](size_t at) {
+    evidence[at] = model.classifier().weigh(corpus.excerpt(indexes[at])).log_odds;
+  });
   return evidence;
 }
 
@@ -78,8 +79,10 @@ struct Groups {
 // A model remembers the ham that it was trained on, which hides what it does to other ham. So two more are
 // trained, with and without the new labels, and compared on the newest trusted ham, which neither has seen.
 std::optional<Shift> harm_to_unseen_ham(const Proposal& proposal, const Groups& groups) {
-  if (groups.ham.size() <= kMinMessagesToTrain || groups.spam.size() < kMinMessagesToTrain) return std::nullopt;
-  const size_t count = std::min({groups.ham.size() / 4, groups.ham.size() - kMinMessagesToTrain, kMaxCompared});
+  if (groups.ham.size() <= kMinMessagesToTrain || groups.spam.size() < kMinMessagesToTrain)
+    return std::nullopt;
+  const size_t count =
+      std::min({groups.ham.size() / 4, groups.ham.size() - kMinMessagesToTrain, kMaxCompared});
   const Indexes unseen(groups.ham.end() - static_cast<ptrdiff_t>(count), groups.ham.end());
   const auto train = [&](bool with_new_labels) {
     Indexes indexes;
@@ -89,7 +92,8 @@ std::optional<Shift> harm_to_unseen_ham(const Proposal& proposal, const Groups& 
     }
     return Model::train(CorpusSubset(proposal.corpus, std::move(indexes)), proposal.settings);
   };
-  return Comparison(*train(false), *train(true), proposal.corpus, unseen).harm_to_ham(proposal.threshold_evidence);
+  return Comparison(*train(false), *train(true), proposal.corpus, unseen)
+      .harm_to_ham(proposal.threshold_evidence);
 }
 
 }  // namespace
@@ -107,7 +111,8 @@ Review review(const Proposal& proposal) {
   std::vector<double> evidence(groups.new_spam.size(), -1);
   if (proposal.current != nullptr) {
     // To relabel a few messages is a correction. To relabel most of the ham is not.
-    const Indexes& trusted_ham = groups.former_ham.size() > groups.ham.size() ? groups.former_ham : groups.ham;
+    const Indexes& trusted_ham =
+        groups.former_ham.size() > groups.ham.size() ? groups.former_ham : groups.ham;
     const Comparison ham(*proposal.current, proposal.model, corpus, spread(trusted_ham, kMaxCompared));
     const Comparison spam(*proposal.current, proposal.model, corpus, spread(groups.spam, kMaxCompared));
     review.ham = ham.shift(proposal.threshold_evidence);

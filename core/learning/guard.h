@@ -31,8 +31,8 @@ struct Review {
 struct Proposal {
   const StoreCorpus& corpus;
   const TrainingSettings& settings;
-  const Model& model;    // made of those two
-  const Model* current;  // null if it cannot be loaded
+  const Model& model;      // made of those two
+  const Model* current;    // null if it cannot be loaded
   const Members& trusted;  // what the current model was made of
   bool same_settings;
   double threshold_evidence;  // the evidence at which the site tags mail

@@ -98,7 +98,8 @@ class Walk {
     if (fs::is_symlink(folder, error)) return found;
     for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
       std::error_code gone;
-      const bool fits = type == fs::file_type::directory ? entry->is_directory(gone) : entry->is_regular_file(gone);
+      const bool fits =
+          type == fs::file_type::directory ? entry->is_directory(gone) : entry->is_regular_file(gone);
       if (fits && !entry->is_symlink(gone)) found.push_back(entry->path());
     }
     if (error && error != std::errc::no_such_file_or_directory) {
@@ -133,7 +134,8 @@ bool is_unreviewed_verdict(const SortedFile& file) {
     std::string_view line = take_until(text, '\n');
     if (line.empty() || line == "\r") break;
     take_until(line, ':');
-    if (trim(line).starts_with("Yes, score=") && line.find(" probability=") != std::string_view::npos) return true;
+    if (trim(line).starts_with("Yes, score=") && line.find(" probability=") != std::string_view::npos)
+      return true;
   }
   return false;
 }

@@ -14,8 +14,9 @@ std::string recipe_of(const TrainingSettings& settings) {
   const auto& [classifier, unseen, smoothing, logistic] = settings;
   const auto& [headers, lower, urls, numbers, punctuation, stem, vocabulary] = logistic;
   const Engine* engine = find_engine(classifier);
-  return fmt::format("{} {} {} {} {:d}{:d}{:d}{:d}{:d}{:d} {}", classifier, engine != nullptr ? engine->version : 0,
-                     unseen, smoothing, headers, lower, urls, numbers, punctuation, stem, vocabulary);
+  return fmt::format("{} {} {} {} {:d}{:d}{:d}{:d}{:d}{:d} {}", classifier,
+                     engine != nullptr ? engine->version : 0, unseen, smoothing, headers, lower, urls,
+                     numbers, punctuation, stem, vocabulary);
 }
 
 bool is_enough(const std::vector<Entry>& entries) {

@@ -51,7 +51,8 @@ Flags find_expired(const std::vector<Entry>& messages, const LearningSettings& s
   const Flags over = find_over_share(messages);
   std::vector<size_t> order(messages.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](size_t index) { return std::pair(!over[index], messages[index].seen_at); });
+  std::ranges::stable_sort(order, {},
+                           [&](size_t index) { return std::pair(!over[index], messages[index].seen_at); });
 
   auto left = count_classes(messages);
   Flags expired(messages.size());

@@ -20,10 +20,10 @@ uint64_t ham_key(std::string_view id) {
 }
 
 void insert(Database& store, const Generation& generation, const Members& members, std::string_view model) {
-  store.execute("INSERT INTO generations VALUES ($1, $2, $3, $4, $5, $6, $7)",
-                {generation.id, generation.number, generation.built_at,
-                 static_cast<int64_t>(generation.standing), generation.recipe,
-                 Blob{pack_keys(members.keys())}, Blob{model}});
+  store.execute(
+      "INSERT INTO generations VALUES ($1, $2, $3, $4, $5, $6, $7)",
+      {generation.id, generation.number, generation.built_at, static_cast<int64_t>(generation.standing),
+       generation.recipe, Blob{pack_keys(members.keys())}, Blob{model}});
   store.send_news();
 }
 
@@ -43,7 +43,8 @@ bool holds_words(const Generation& generation) {
 }  // namespace
 
 Members::Members(std::span<const Entry> entries) {
-  for (const Entry& entry : entries) keys_.push_back(ham_key(entry.id) | (entry.label == Label::spam ? 1 : 0));
+  for (const Entry& entry : entries)
+    keys_.push_back(ham_key(entry.id) | (entry.label == Label::spam ? 1 : 0));
   std::ranges::sort(keys_);
 }
 
@@ -102,7 +103,8 @@ void publish(Database& store, const Model& model, const std::string& recipe, con
   // However many were rolled back, the model that a rollback would return to stays.
   size_t kept = fallback != nullptr ? 2 : 1;
   for (const Generation& generation : history.generations) {
-    const bool stays = &generation == fallback ? keep > 1 : generation.id != model.info().id && ++kept <= keep;
+    const bool stays =
+        &generation == fallback ? keep > 1 : generation.id != model.info().id && ++kept <= keep;
     if (!stays) drop(store, generation.id);
   }
   const int64_t number = history.generations.empty() ? 1 : history.generations.front().number + 1;
@@ -131,8 +133,9 @@ size_t drop_models_quoting_forgotten_mail(Database& store) {
     if (&generation == history.live() || !holds_words(generation)) continue;
     const Members members = read_members(store, generation);
     bool quotes = false;
-    store.query("SELECT id FROM forgotten WHERE NOT EXISTS (SELECT 1 FROM texts WHERE texts.id = forgotten.id)",
-                {}, [&](const Row& row) { quotes = quotes || members.label_of(row.bytes(0)).has_value(); });
+    store.query(
+        "SELECT id FROM forgotten WHERE NOT EXISTS (SELECT 1 FROM texts WHERE texts.id = forgotten.id)", {},
+        [&](const Row& row) { quotes = quotes || members.label_of(row.bytes(0)).has_value(); });
     if (!quotes) continue;
     drop(store, generation.id);
     ++dropped;

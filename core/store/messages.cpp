@@ -28,14 +28,15 @@ int64_t checksum(const Entry& entry) {
 
 std::vector<Entry> list_labels(Database& store) {
   std::vector<Entry> entries;
-  store.query("SELECT id, sent_at, spam, reporter, reported, learned_at, seen_at, checksum FROM labels", {},
-              [&](const Row& row) {
-                entries.push_back({row.text(0), row.integer(1), row.integer(2) != 0 ? Label::spam : Label::ham,
-                                   row.text(3), row.integer(4) != 0, row.integer(5), row.integer(6)});
-                if (checksum(entries.back()) != row.integer(7)) {
-                  store.fail_as_damaged(fmt::format("the label of message {} is corrupt", row.bytes(0)));
-                }
-              });
+  store.query(
+      "SELECT id, sent_at, spam, reporter, reported, learned_at, seen_at, checksum FROM labels", {},
+      [&](const Row& row) {
+        entries.push_back({row.text(0), row.integer(1), row.integer(2) != 0 ? Label::spam : Label::ham,
+                           row.text(3), row.integer(4) != 0, row.integer(5), row.integer(6)});
+        if (checksum(entries.back()) != row.integer(7)) {
+          store.fail_as_damaged(fmt::format("the label of message {} is corrupt", row.bytes(0)));
+        }
+      });
   return entries;
 }
 
@@ -64,7 +65,8 @@ void bar(Database& store, std::string_view id, Timestamp at) {
 }
 
 bool is_barred(Database& store, const Entry& entry) {
-  const Timestamp forgotten_at = store.integer("SELECT forgotten_at FROM forgotten WHERE id = $1", {entry.id});
+  const Timestamp forgotten_at =
+      store.integer("SELECT forgotten_at FROM forgotten WHERE id = $1", {entry.id});
   return forgotten_at != 0 && !(entry.reported && entry.seen_at > forgotten_at);
 }
 
@@ -138,7 +140,8 @@ Forgetting forget_messages(Database& store, std::span<const std::string> ids, Ti
 Forgetting forget_labels(Database& store, const LabelFilter& filter, Timestamp now) {
   std::vector<std::string> touched;
   store.query(
-      "DELETE FROM labels WHERE learned_at >= $1 AND learned_at < $2 AND ($3 = 0 OR reporter = $4) RETURNING id",
+      "DELETE FROM labels WHERE learned_at >= $1 AND learned_at < $2 AND ($3 = 0 OR reporter = $4) RETURNING "
+      "id",
       {filter.since, filter.until, as_number(filter.user.has_value()), filter.user.value_or("")},
       [&](const Row& row) { touched.push_back(row.text(0)); });
   Forgetting done{touched.size(), 0};

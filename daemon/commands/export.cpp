@@ -69,7 +69,8 @@ int export_store(const std::string& folder, const Settings& settings) {
   const ActingAs acting(caller);
   Export files(folder);
   files.write(StoreCorpus(store.database(), selection.chosen), "");
-  if (!selection.over_share.empty()) files.write(StoreCorpus(store.database(), selection.over_share), "unused-");
+  if (!selection.over_share.empty())
+    files.write(StoreCorpus(store.database(), selection.over_share), "unused-");
   fmt::print("{}", files.finish());
   return EX_OK;
 }

@@ -40,13 +40,15 @@ int forget(const Options& options, const Settings& settings) {
   std::vector<std::string> ids = options.ids;
   for (const std::string& id : ids) {
     if (id.size() != 32 || id.find_first_not_of("0123456789abcdef") != std::string::npos) {
-      throw Failure(EX_USAGE, fmt::format("\"{}\" is not a message's id, which has 32 hexadecimal digits", id));
+      throw Failure(EX_USAGE,
+                    fmt::format("\"{}\" is not a message's id, which has 32 hexadecimal digits", id));
     }
   }
   int status = EX_OK;
   if (!filter && (ids.empty() || !options.mail.empty())) {
-    status = report_skipped(read_lessons(options.mail.inputs(), settings.site_marks(), {},
-                                         [&](const Lesson& lesson, size_t) { ids.push_back(lesson.entry.id); }));
+    status =
+        report_skipped(read_lessons(options.mail.inputs(), settings.site_marks(), {},
+                                    [&](const Lesson& lesson, size_t) { ids.push_back(lesson.entry.id); }));
     if (ids.empty()) throw Failure(EX_DATAERR, "there was no message to forget");
   }
 
@@ -56,14 +58,15 @@ int forget(const Options& options, const Settings& settings) {
   const Spool spool(settings.state_dir);
   spool.deliver(database, complain);
   Transaction transaction(database, Access::exclusive);
-  const Forgetting done =
-      filter ? forget_labels(database, *filter, current_time()) : forget_messages(database, ids, current_time());
+  const Forgetting done = filter ? forget_labels(database, *filter, current_time())
+                                 : forget_messages(database, ids, current_time());
   const size_t models = drop_models_quoting_forgotten_mail(database);
   transaction.commit();
 
   fmt::print("Forgot {} message{}.\n", done.messages, done.messages == 1 ? "" : "s");
   if (filter && done.labels > done.messages) {
-    fmt::print("Took back {} more labels, of mail that is also known from elsewhere.\n", done.labels - done.messages);
+    fmt::print("Took back {} more labels, of mail that is also known from elsewhere.\n",
+               done.labels - done.messages);
   }
   if (models > 0) fmt::print("Dropped {} earlier models that held words of forgotten mail.\n", models);
   if (done.labels > 0) fmt::print("The model changes at the next `nbmilter train`.\n");

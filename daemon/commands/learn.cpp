@@ -25,7 +25,8 @@ struct Options {
 class Recorder {
  public:
   explicit Recorder(const Settings& settings)
-      : settings_(settings), spools_(faccessat(AT_FDCWD, settings.state_dir.c_str(), W_OK, AT_EACCESS) != 0) {}
+      : settings_(settings),
+        spools_(faccessat(AT_FDCWD, settings.state_dir.c_str(), W_OK, AT_EACCESS) != 0) {}
 
   void add(Lesson report) {
     batch_bytes_ += report.packed_excerpt.size();
@@ -51,7 +52,8 @@ class Recorder {
       return true;
     } catch (const StoreUnavailable& unavailable) {
       // A busy SQLite store is routine, and every command looks in the spool first.
-      if (!settings_.store.empty()) complain(fmt::format("{}\nkept on this host for later", unavailable.what()));
+      if (!settings_.store.empty())
+        complain(fmt::format("{}\nkept on this host for later", unavailable.what()));
       return false;
     }
   }
@@ -74,11 +76,11 @@ int learn(const Options& options, const Settings& settings) {
   const ActingAs acting(prepare_to_act_in(settings.state_dir));
   Recorder recorder(settings);
   // The mail is read in any case, since Dovecot takes a closed pipe for a failure.
-  const ReadSummary summary = read_lessons(options.mail.inputs(label), settings.site_marks(),
-                                           {user_name(options.user), true, current_time()},
-                                           [&](Lesson report, size_t) {
-                                             if (teaches) recorder.add(std::move(report));
-                                           });
+  const ReadSummary summary =
+      read_lessons(options.mail.inputs(label), settings.site_marks(),
+                   {user_name(options.user), true, current_time()}, [&](Lesson report, size_t) {
+                     if (teaches) recorder.add(std::move(report));
+                   });
   recorder.flush();
   const int status = report_skipped(summary);
   if (summary.messages == 0 && status == EX_OK) throw Failure(EX_DATAERR, "there was no message to learn");
@@ -93,8 +95,10 @@ Action learn_command(Arguments& arguments) {
   auto options = std::make_shared<Options>();
   arguments.flag("--spam", options->spam, "The mail is spam");
   arguments.flag("--ham", options->ham, "The mail is wanted");
-  arguments.text("--user", "NAME", options->user, "Who reports it; one user's share of the training is limited");
-  arguments.text("--moved-to", "FOLDER", options->moved_to, "With --ham: record nothing if this is Trash or Junk");
+  arguments.text("--user", "NAME", options->user,
+                 "Who reports it; one user's share of the training is limited");
+  arguments.text("--moved-to", "FOLDER", options->moved_to,
+                 "With --ham: record nothing if this is Trash or Junk");
   options->mail.declare_paths(arguments);
   arguments.examples("The model changes at the next `nbmilter train`, which the timer runs.");
   return [options](const Invocation& invocation) { return learn(*options, invocation.settings()); };

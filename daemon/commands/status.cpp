@@ -53,7 +53,8 @@ Status look(const Settings& settings) {
   const Generation* live = status.history.live();
   const Members learned = live != nullptr ? read_members(store, *live) : Members();
   const Selection selection = select_messages(messages);
-  status.unlearned = std::ranges::count_if(selection.chosen, [&](const Entry& entry) { return !learned.has(entry); });
+  status.unlearned =
+      std::ranges::count_if(selection.chosen, [&](const Entry& entry) { return !learned.has(entry); });
   status.over_share = selection.over_share.size();
 
   try {
@@ -65,7 +66,8 @@ Status look(const Settings& settings) {
     status.model_fault = failure.what();
   }
   for (const Generation& generation : status.history.generations) {
-    if (status.model && generation.id == status.model->id) status.model_age = status.now - generation.built_at;
+    if (status.model && generation.id == status.model->id)
+      status.model_age = status.now - generation.built_at;
   }
   return status;
 }
@@ -79,13 +81,16 @@ std::string describe_daemon(const Status& status) {
 }
 
 void print_text(const Status& status) {
-  const auto line = [](std::string_view name, const std::string& value) { fmt::print("{:16}{}\n", name, value); };
+  const auto line = [](std::string_view name, const std::string& value) {
+    fmt::print("{:16}{}\n", name, value);
+  };
   line("Store", printable(status.store));
   line("Messages", fmt::format("{} ham, {} spam", status.ham, status.spam));
   line("Unlearned", fmt::format("{} new or relabelled since the model was built", status.unlearned));
   if (status.over_share > 0) line("Unused", fmt::format("{} over one user's share", status.over_share));
   if (const auto& model = status.model) {
-    line("Model", fmt::format("{} ({}), from {} ham and {} spam", model->id, model->classifier, model->ham, model->spam));
+    line("Model", fmt::format("{} ({}), from {} ham and {} spam", model->id, model->classifier, model->ham,
+                              model->spam));
     if (status.model_age) line("Age", format_age(*status.model_age));
     line("Held-out error", describe_error(model->held_out));
   } else {
@@ -95,12 +100,13 @@ void print_text(const Status& status) {
   line("Daemon", describe_daemon(status));
   for (const Generation& generation : status.history.generations) {
     const bool is_withdrawn = generation.standing == Generation::Standing::withdrawn;
-    line("Kept model", fmt::format("{}, built {}{}", printable(generation.id), format_time(generation.built_at),
-                                   is_withdrawn ? ", rolled back" : ""));
+    line("Kept model", fmt::format("{}, built {}{}", printable(generation.id),
+                                   format_time(generation.built_at), is_withdrawn ? ", rolled back" : ""));
   }
   for (const Host& host : status.hosts) {
     line("Host", printable(fmt::format("{} ({}): model {}, heard from {} ago", host.name, host.state_dir,
-                                       host.model.empty() ? "none" : host.model, format_age(status.now - host.seen_at))));
+                                       host.model.empty() ? "none" : host.model,
+                                       format_age(status.now - host.seen_at))));
   }
 }
 
@@ -116,14 +122,16 @@ void print_json(const Status& status) {
       {"model", model ? Json(model->id) : Json()},
       {"classifier", model ? Json(model->classifier) : Json()},
       {"model_age_seconds", status.model_age ? Json(*status.model_age / kSecond) : Json()},
-      {"held_out_error", is_measured ? Json(1.0 * model->held_out.mistakes / model->held_out.messages) : Json()},
+      {"held_out_error",
+       is_measured ? Json(1.0 * model->held_out.mistakes / model->held_out.messages) : Json()},
       {"on_hold", status.history.on_hold()},
       {"daemon_running", status.daemon.has_value()},
       {"daemon_has_model", status.daemon_has_model()},
       {"generations", Json::array()},
       {"hosts", Json::array()},
   };
-  for (const Generation& generation : status.history.generations) json["generations"].push_back(generation.id);
+  for (const Generation& generation : status.history.generations)
+    json["generations"].push_back(generation.id);
   for (const Host& host : status.hosts) {
     json["hosts"].push_back({{"name", host.name},
                              {"state_dir", host.state_dir},

@@ -35,8 +35,9 @@ int import_mail(const Options& options, const Settings& settings, Database& stor
   Transaction transaction(store, Access::import);
   const ReadSummary named = read_lessons(options.mail.inputs(), settings.site_marks(), {"", false, now},
                                          [&](const Lesson& lesson, size_t) { take(lesson); });
-  const MailRootScan scan =
-      options.mail_root.empty() ? MailRootScan() : read_mail_root(options.mail_root, settings, store, now, take);
+  const MailRootScan scan = options.mail_root.empty()
+                                ? MailRootScan()
+                                : read_mail_root(options.mail_root, settings, store, now, take);
   if (!options.dry_run) transaction.commit();
 
   progress.clear();
@@ -92,7 +93,8 @@ int train(const Options& options, const Settings& settings) {
     return import_status;
   }
   store.await_training_lock();
-  if (!options.from_store.empty() && adopt_store(options.from_store, store.database()) && !options.names_mail()) {
+  if (!options.from_store.empty() && adopt_store(options.from_store, store.database()) &&
+      !options.names_mail()) {
     fmt::print("{}", store.put_model_in_force());
     return EX_OK;
   }

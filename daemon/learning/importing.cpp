@@ -87,11 +87,12 @@ MailRootScan read_mail_root(const std::filesystem::path& root, const Settings& s
     const std::string name = printable(mailbox.path.string());
     const std::vector<uint64_t> read_before = read_scan(store, name);
     Backlog backlog = find_backlog(mailbox, read_before, scan.folders);
-    ReadSummary summary = read_lessons(backlog.inputs, settings.site_marks(), {user_name(mailbox.user), false, now},
-                                       [&](Lesson lesson, size_t input) {
-                                         take(std::move(lesson));
-                                         backlog.done.push_back(backlog.keys[input]);
-                                       });
+    ReadSummary summary =
+        read_lessons(backlog.inputs, settings.site_marks(), {user_name(mailbox.user), false, now},
+                     [&](Lesson lesson, size_t input) {
+                       take(std::move(lesson));
+                       backlog.done.push_back(backlog.keys[input]);
+                     });
     std::ranges::sort(backlog.done);
     if (backlog.done != read_before) write_scan(store, name, backlog.done);
     ignore_vanished(summary.errors);

@@ -36,7 +36,8 @@ struct MailRootScan {
   std::vector<FolderCount> folders;
 };
 
-// Reads what is new in the Maildirs under `root`, and notes that in the store, inside the caller's transaction.
+// Reads what is new in the Maildirs under `root`, and notes that in the store, inside the caller's
+// transaction.
 MailRootScan read_mail_root(const std::filesystem::path& root, const Settings& settings, Database& store,
                             Timestamp now, const std::function<void(Lesson)>& take);
 

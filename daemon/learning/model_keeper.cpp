@@ -51,8 +51,9 @@ std::string host_name() {
 
 // Another process does the training, so that its memory is never the daemon's.
 void train_in_child(const std::string& config_path) {
-  const std::array<const char*, 6> words = {
-      "nbmilter", "train", "--if-new", config_path.empty() ? nullptr : "--config", config_path.c_str(), nullptr};
+  const std::array<const char*, 6> words = {"nbmilter",          "train",
+                                            "--if-new",          config_path.empty() ? nullptr : "--config",
+                                            config_path.c_str(), nullptr};
   sigset_t none;
   sigemptyset(&none);
   posix_spawnattr_t attributes;
@@ -63,8 +64,8 @@ void train_in_child(const std::string& config_path) {
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
   pid_t child = 0;
-  const int error =
-      posix_spawn(&child, "/proc/self/exe", &files, &attributes, const_cast<char* const*>(words.data()), environ);
+  const int error = posix_spawn(&child, "/proc/self/exe", &files, &attributes,
+                                const_cast<char* const*>(words.data()), environ);
   posix_spawn_file_actions_destroy(&files);
   posix_spawnattr_destroy(&attributes);
   errno = error;
@@ -154,7 +155,8 @@ class ModelKeeper::Worker {
     try {
       install_live_model(database(), orders_.state_dir);
     } catch (const Failure& failure) {
-      if (failure.exit_status() == EX_TEMPFAIL || dynamic_cast<const OutdatedModel*>(&failure) != nullptr) throw;
+      if (failure.exit_status() == EX_TEMPFAIL || dynamic_cast<const OutdatedModel*>(&failure) != nullptr)
+        throw;
       log(true, failure.what());  // to reconnect would only fetch the same model again
       return;
     }

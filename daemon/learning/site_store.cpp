@@ -25,7 +25,8 @@ std::unique_ptr<Database> open_existing_store(const Settings& settings) {
   const ActingAs acting(prepare_to_act_in(settings.state_dir));
   const std::filesystem::path file = sqlite_store_path(settings.state_dir);
   if (settings.store.empty() && !std::filesystem::exists(file)) {
-    throw Failure(EX_NOINPUT, fmt::format("there is no store at {}; `nbmilter train` makes it", file.string()));
+    throw Failure(EX_NOINPUT,
+                  fmt::format("there is no store at {}; `nbmilter train` makes it", file.string()));
   }
   return open_store(settings.store, settings.state_dir);
 }
@@ -45,7 +46,8 @@ class SnapshotCorpus : public Corpus {
 };
 
 bool await_daemon_model(const std::filesystem::path& state_dir, const std::string& id) {
-  for (const auto deadline = std::chrono::steady_clock::now() + 5s; std::chrono::steady_clock::now() < deadline;) {
+  for (const auto deadline = std::chrono::steady_clock::now() + 5s;
+       std::chrono::steady_clock::now() < deadline;) {
     const auto daemon = find_running_daemon(state_dir);
     if (!daemon || daemon->model_id == id) return daemon.has_value();
     std::this_thread::sleep_for(5ms);

@@ -1,5 +1,5 @@
-// Root works in state_dir as the folder's owner. So the service can rewrite what root leaves there, and a link
-// that the service user plants leads nowhere that this user could not go.
+// Root works in state_dir as the folder's owner. So the service can rewrite what root leaves there, and a
+// link that the service user plants leads nowhere that this user could not go.
 #pragma once
 
 #include <sys/types.h>

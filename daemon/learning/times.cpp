@@ -49,9 +49,10 @@ Timestamp parse_time(const std::string& text, Timestamp now) {
     const std::time_t seconds = std::mktime(&local);
     if (local.tm_mday == day) return seconds * kSecond;
   }
-  throw Failure(EX_USAGE, fmt::format("\"{}\" is not a time; write 2027-01-31, 2027-01-31T14:05, or an age such "
-                                      "as 90m, 12h or 7d",
-                                      text));
+  throw Failure(EX_USAGE,
+                fmt::format("\"{}\" is not a time; write 2027-01-31, 2027-01-31T14:05, or an age such "
+                            "as 90m, 12h or 7d",
+                            text));
 }
 
 }  // namespace nbmilter

@@ -48,13 +48,14 @@ std::string describe_refusal(const Shift& harm, const std::vector<Entry>& suspec
     }
   }
   return text +
-         "Take them back with `nbmilter forget --user NAME --since TIME` (either option is enough), or accept\n"
+         "Take them back with `nbmilter forget --user NAME --since TIME` (either option is enough), or "
+         "accept\n"
          "them with `nbmilter train --force`.";
 }
 
 void print_model(const ModelInfo& info, std::string_view state) {
-  fmt::print("Model {} {}: {}, from {} ham and {} spam; held-out error {}.\n", info.id, state, info.classifier,
-             info.ham, info.spam, describe_error(info.held_out));
+  fmt::print("Model {} {}: {}, from {} ham and {} spam; held-out error {}.\n", info.id, state,
+             info.classifier, info.ham, info.spam, describe_error(info.held_out));
   if (std::min(info.ham, info.spam) < kMinMessagesToReject) {
     fmt::print("It will tag mail but not reject any until it has {} of each.\n", kMinMessagesToReject);
   }
@@ -72,7 +73,8 @@ void print_folders(std::span<const FolderCount> folders) {
 }
 
 void print_intake(const Intake& intake, bool is_dry_run) {
-  fmt::print("{} {} ham and {} spam", is_dry_run ? "Would learn" : "Learned", intake.new_ham, intake.new_spam);
+  fmt::print("{} {} ham and {} spam", is_dry_run ? "Would learn" : "Learned", intake.new_ham,
+             intake.new_spam);
   if (intake.known > 0) fmt::print("; {} already in the store", intake.known);
   if (intake.forgotten > 0) {
     fmt::print("; skipped {} forgotten before, which only `nbmilter learn` brings back", intake.forgotten);
@@ -82,7 +84,8 @@ void print_intake(const Intake& intake, bool is_dry_run) {
 
 void print_retraining(const Retraining& retraining, Database& store) {
   for (const std::vector<Entry>& entries : by_user(retraining.over_share)) {
-    fmt::print("Left out {} messages from {}, over one user's share.\n", entries.size(), entries.front().user);
+    fmt::print("Left out {} messages from {}, over one user's share.\n", entries.size(),
+               entries.front().user);
   }
   if (retraining.expired > 0) {
     fmt::print("Removed the {} oldest messages from the store, as retain_days and retain_messages ask.\n",
@@ -90,10 +93,11 @@ void print_retraining(const Retraining& retraining, Database& store) {
   }
   const auto& [ham, spam, objection, suspects] = retraining.review;
   if (ham.messages + spam.messages > 0) {
-    fmt::print("{} verdicts change on trusted mail: of {} ham, {} now flagged and {} no longer; of {} spam, {} "
-               "now flagged and {} no longer.\n",
-               ham.newly_flagged + ham.newly_passed + spam.newly_flagged + spam.newly_passed, ham.messages,
-               ham.newly_flagged, ham.newly_passed, spam.messages, spam.newly_flagged, spam.newly_passed);
+    fmt::print(
+        "{} verdicts change on trusted mail: of {} ham, {} now flagged and {} no longer; of {} spam, {} "
+        "now flagged and {} no longer.\n",
+        ham.newly_flagged + ham.newly_passed + spam.newly_flagged + spam.newly_passed, ham.messages,
+        ham.newly_flagged, ham.newly_passed, spam.messages, spam.newly_flagged, spam.newly_passed);
   }
   switch (retraining.outcome) {
     case Outcome::too_little_mail:
@@ -120,7 +124,8 @@ void print_retraining(const Retraining& retraining, Database& store) {
 
 std::string describe_error(const HeldOut& held_out) {
   if (held_out.messages == 0) return "not measured";
-  return fmt::format("{:.2f}% of {} messages", 100.0 * held_out.mistakes / held_out.messages, held_out.messages);
+  return fmt::format("{:.2f}% of {} messages", 100.0 * held_out.mistakes / held_out.messages,
+                     held_out.messages);
 }
 
 }  // namespace nbmilter
