@@ -1,6 +1,11 @@
 pkg_check_modules(CORE_LIBRARIES REQUIRED IMPORTED_TARGET icu-uc icu-i18n libxxhash libzstd zlib sqlite3 libpq)
 find_library(STEMMER_LIBRARY stemmer REQUIRED)
 find_library(LINEAR_LIBRARY linear REQUIRED)
+find_program(PYTHON python3 REQUIRED)
+
+# Made when configuring, so that clang-tidy finds it before any build.
+execute_process(COMMAND ${PYTHON} -I ${CMAKE_CURRENT_SOURCE_DIR}/text/list_entities.py entity_list.inc
+                WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} COMMAND_ERROR_IS_FATAL ANY)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(nbmilter_core STATIC ${sources})

@@ -9,6 +9,12 @@
 
 namespace nbmilter {
 
+// Unfolded and undecoded.
+struct Field {
+  std::string_view name;
+  std::string_view value;
+};
+
 // A message reduced to a bounded RFC 822 text: its header, its MIME skeleton and its text parts as they
 // were sent. Attachment payloads and all that delivery or a filter adds are left out, so every copy of a
 // message has the same excerpt. Lines end in LF, and the excerpt of an excerpt is itself.
@@ -17,6 +23,7 @@ struct Excerpt {
 
   // All that follows the first empty line, undecoded.
   std::string_view body() const;
+  std::vector<Field> fields() const;
   // The first field of this name in the header, unfolded and undecoded; empty if there is none.
   std::string_view field(std::string_view name) const;
   // The Date field in Unix seconds. The sender wrote it, so it may be false.

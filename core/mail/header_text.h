@@ -5,8 +5,8 @@
 
 namespace nbmilter {
 
-// A field's value as UTF-8 on one line, with RFC 2047 words decoded. Raw 8-bit bytes are UTF-8 (RFC 6532)
-// or, where they cannot be, in `body_charset`, the label that the message's first text part declares.
-std::string decode_header_text(std::string_view value, std::string_view body_charset = {});
+// An unfolded field value as a reader sees it: UTF-8 on one line, with RFC 2047 words decoded.
+// Raw 8-bit bytes are UTF-8 (RFC 6532).
+std::string decode_header_text(std::string_view value);
 
 }  // namespace nbmilter

@@ -14,8 +14,9 @@ inline constexpr size_t kMaxParts = 500;              // parts described; the te
 inline constexpr size_t kMaxFieldBytes = 128 * 1024;  // one header field
 inline constexpr size_t kMaxHeaderBytes = 64 * 1024;  // one header, besides the fields that are always kept
 inline constexpr size_t kMaxBodyBytes = 1024 * 1024;  // text parts kept as sent; more is condensed
-inline constexpr size_t kMaxPartTextBytes = 128 * 1024;  // visible text of one part
-inline constexpr size_t kMaxTextBytes = 384 * 1024;      // visible text of all parts
+// Visible text: this much each for the plain body, the HTML body and attached text, so none crowds out
+// another.
+inline constexpr size_t kMaxTextBytes = 128 * 1024;
 
 enum class Limit : uint8_t { depth, parts, header, size, text };
 inline constexpr std::array<std::string_view, 5> kLimitNames = {"depth", "parts", "header", "size", "text"};

@@ -1,0 +1,17 @@
+// The excerpt of a message whose text parts are too large to keep as sent: a flat multipart of what was read.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/mail/message.h"
+
+namespace nbmilter {
+
+// An excerpt's header lines, with the fields that describe the body replaced.
+std::string condensed_header(std::string_view header);
+
+// Always under kMaxBodyBytes.
+std::string condensed_body(const Message& message);
+
+}  // namespace nbmilter

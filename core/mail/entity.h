@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "core/mail/transfer_decoder.h"
+
+namespace nbmilter {
+
+// Fields in which an excerpt records what it left out.
+inline constexpr std::string_view kSizeField = "X-Nbmilter-Size";
+inline constexpr std::string_view kLimitsField = "X-Nbmilter-Limits";
+
+// What the header of a message or of a MIME part says about its body.
+struct Entity {
+  enum class Kind : uint8_t {
+    text,
+    attachment,
+    multipart,        // its own body is the preamble
+    message,          // has no body of its own
+    encoded_message,  // a message in base64 or quoted-printable, which the walk does not enter
+  };
+
+  // Starts over, keeping the strings' memory.
+  void reset(size_t new_depth, bool new_in_message);
+  // Takes in one field. Of two with the same name the first counts, as in Dovecot.
+  void note(std::string_view name, std::string_view value);
+  // Works out the members below from the fields noted.
+  void settle(bool in_digest);
+
+  std::string boundary() const;
+  std::string charset() const;
+  std::string filename() const;
+  bool is_marked_attached() const;
+
+  std::string type_field;
+  std::string disposition_field;
+  std::string encoding_name;
+  uint64_t recorded_size = 0;
+
+  size_t depth = 0;
+  bool in_message = false;  // inside an attached message
+  Kind kind = Kind::text;
+  std::string type;
+  TransferEncoding encoding = TransferEncoding::none;
+};
+
+}  // namespace nbmilter

@@ -1,0 +1,45 @@
+#include "core/mail/excerpt.h"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include "core/mail/date.h"
+#include "core/text/ascii.h"
+
+namespace nbmilter {
+
+std::string_view Excerpt::body() const {
+  std::string_view rest = bytes;
+  while (!take_until(rest, '\n').empty()) {
+  }
+  return rest;
+}
+
+std::vector<Field> Excerpt::fields() const {
+  std::vector<Field> fields;
+  fields.reserve(32);
+  for (std::string_view rest = bytes; !rest.empty() && rest.front() != '\n';) {
+    std::string_view line = take_until(rest, '\n');
+    const std::string_view name = take_until(line, ':');
+    fields.push_back({name, trim(line)});
+  }
+  return fields;
+}
+
+std::string_view Excerpt::field(std::string_view name) const {
+  for (const Field& field : fields()) {
+    if (equal_ignoring_case(field.name, name)) return field.value;
+  }
+  return {};
+}
+
+std::optional<int64_t> Excerpt::date() const {
+  return parse_date(field("date"));
+}
+
+std::string Excerpt::id() const {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+}  // namespace nbmilter

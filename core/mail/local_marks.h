@@ -1,0 +1,16 @@
+// What the receiving side adds to a message: none of it may reach an excerpt.
+#pragma once
+
+#include <string_view>
+
+#include "core/mail/excerpt.h"
+
+namespace nbmilter {
+
+// True for trace and delivery fields, mail stores' flags and any filter's verdicts. `name` is in lower case.
+bool is_local_field(std::string_view name, const SiteMarks& marks);
+
+// An undecoded Subject without the tags that filters put before it.
+std::string_view without_spam_tags(std::string_view subject, const SiteMarks& marks);
+
+}  // namespace nbmilter

@@ -1,0 +1,130 @@
+#include "core/mail/message_reader.h"
+
+#include <utility>
+
+#include "core/mail/header_text.h"
+#include "core/text/armour.h"
+#include "core/text/ascii.h"
+
+namespace nbmilter {
+namespace {
+
+constexpr size_t kSliceBytes = 64 * 1024;
+// Each of these layers decodes all that lies in it once more.
+constexpr size_t kMaxEncodedMessages = 3;
+// Opening a converter is slow beside reading an empty part. Later parts are read as UTF-8.
+constexpr size_t kMaxCharsets = 10000;
+constexpr size_t kMaxAttachedSubject = 1000;
+
+}  // namespace
+
+MessageReader::MessageReader(Progress& progress, size_t depth, size_t encodings)
+    : progress_(progress), encodings_(encodings), walker_(*this, depth) {}
+
+void MessageReader::feed(std::string_view bytes) {
+  for (size_t at = 0; at < bytes.size(); at += kSliceBytes) walker_.feed(bytes.substr(at, kSliceBytes));
+}
+
+Message MessageReader::finish() {
+  end_walk();
+  return std::move(progress_.message);
+}
+
+void MessageReader::end_walk() {
+  walker_.finish();
+  progress_.message.limits.add(walker_.limits());
+}
+
+void MessageReader::field(const Entity& entity, std::string_view name, std::string_view value) {
+  std::vector<Part>& parts = progress_.message.parts;
+  if (!entity.in_message || parts.size() >= kMaxParts || !equal_ignoring_case(name, "subject")) return;
+  if (parts.empty() || !parts.back().type.starts_with("message/") || !parts.back().text.empty()) return;
+  VisibleText subject(std::min(kMaxAttachedSubject, kMaxTextBytes - progress_.text_used[2]));
+  subject.append(decode_header_text(value.substr(0, kMaxAttachedSubject)), false);
+  parts.back().text = subject.take();
+  progress_.text_used[2] += parts.back().text.size();
+}
+
+void MessageReader::begin_body(const Entity& entity) {
+  is_attached_ = entity.in_message || (entity.depth > 0 && entity.is_marked_attached());
+  text_used_ = nullptr;
+  transfer_.restart(entity.encoding);
+  if (entity.kind == Entity::Kind::encoded_message) {
+    if (encodings_ < kMaxEncodedMessages && progress_.message.parts.size() < kMaxParts) {
+      keep(entity, {}, {});
+      inner_line_ends_ = {};
+      inner_.reset(new MessageReader(progress_, entity.depth + 1, encodings_ + 1));
+      return;
+    }
+    progress_.message.limits.add(Limit::depth);
+  } else if (entity.kind == Entity::Kind::attachment || entity.kind == Entity::Kind::message) {
+    return;
+  }
+
+  is_html_ = entity.type == std::string_view("text/html");
+  text_used_ = &progress_.text_used[is_attached_ ? 2 : is_html_ ? 1 : 0];
+  text_ = VisibleText(kMaxTextBytes - *text_used_);
+  charset_.restart(++progress_.charsets_opened <= kMaxCharsets ? entity.charset() : "");
+
+  if (is_html_ && !html_) html_ = std::make_unique<HtmlReader>(text_, progress_.html_room);
+}
+
+void MessageReader::body(const Entity& /*entity*/, std::string_view bytes) {
+  if (inner_) {
+    inner_->feed(inner_line_ends_.convert(transfer_.decode(bytes)));
+  } else if (text_used_ != nullptr && !text_.overflowed()) {
+    read_text(charset_.decode(transfer_.decode(bytes), false));
+  }
+}
+
+void MessageReader::read_text(std::string_view utf8) {
+  if (is_html_) {
+    html_->feed(utf8);
+  } else {
+    text_.append(utf8, true);
+  }
+}
+
+void MessageReader::end_body(const Entity& entity, bool has_children) {
+  if (inner_) {
+    std::exchange(inner_, nullptr)->end_walk();
+    return;
+  }
+  // A preamble is shown only when no part follows it.
+  if (text_used_ == nullptr || has_children) {
+    keep(entity, {}, {});
+    return;
+  }
+  read_text(charset_.decode({}, true));
+  HtmlFindings findings = is_html_ ? html_->finish() : HtmlFindings{};
+  if (text_.overflowed()) progress_.message.limits.add(Limit::text);
+  std::string text = text_.take();
+  remove_pgp_armour(text);
+  if (!text.empty()) *text_used_ = std::min(kMaxTextBytes, *text_used_ + text.size() + 1);
+  keep(entity, std::move(text), std::move(findings));
+}
+
+void MessageReader::keep(const Entity& entity, std::string&& text, HtmlFindings&& findings) {
+  std::vector<Part>& parts = progress_.message.parts;
+  if (parts.size() >= kMaxParts) {
+    // One last part gathers the text of all the rest.
+    progress_.message.limits.add(Limit::parts);
+    if (parts.size() == kMaxParts) parts.emplace_back().type = "text/plain";
+    if (!text.empty()) parts.back().text.append(parts.back().text.empty() ? "" : "\n").append(text);
+    return;
+  }
+  Part& part = parts.emplace_back();
+  part.depth = entity.depth;
+  part.type = entity.type;
+  part.charset = entity.charset();
+  part.encoding = entity.encoding_name;
+  part.filename = entity.filename();
+  part.is_attached = is_attached_;
+  part.size = entity.kind == Entity::Kind::attachment ? entity.recorded_size : 0;
+  part.text = std::move(text);
+  part.links = std::move(findings.links);
+  part.markup = std::move(findings.markup);
+  part.has_hidden_text = findings.has_hidden_text;
+}
+
+}  // namespace nbmilter

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "core/mail/line_ends.h"
+#include "core/mail/message.h"
+#include "core/mail/mime_walker.h"
+#include "core/mail/transfer_decoder.h"
+#include "core/text/charset.h"
+#include "core/text/html_reader.h"
+#include "core/text/visible_text.h"
+
+namespace nbmilter {
+
+// Reads the parts of a message from a stream with LF line ends, in bounded memory.
+class MessageReader : private MimeHandler {
+ public:
+  MessageReader() : MessageReader(own_, 0, 0) {}
+  MessageReader(const MessageReader&) = delete;
+
+  void feed(std::string_view bytes);
+  // The message's parts and limits; not its header.
+  Message finish();
+
+ private:
+  // Shared with the readers of encoded messages inside this one.
+  struct Progress {
+    Message message;
+    std::array<size_t, 3> text_used{};  // plain, HTML, attached
+    HtmlRoom html_room;
+    size_t charsets_opened = 0;
+  };
+
+  MessageReader(Progress& progress, size_t depth, size_t encodings);
+
+  void field(const Entity& entity, std::string_view name, std::string_view value) override;
+  void begin_body(const Entity& entity) override;
+  void body(const Entity& entity, std::string_view bytes) override;
+  void end_body(const Entity& entity, bool has_children) override;
+  void end_walk();
+  void read_text(std::string_view utf8);
+  void keep(const Entity& entity, std::string&& text, HtmlFindings&& findings);
+
+  Progress own_;
+  Progress& progress_;
+  size_t encodings_;  // encoded messages around this one
+  MimeWalker walker_;
+
+  // The part being read.
+  bool is_attached_ = false;
+  size_t* text_used_ = nullptr;
+  TransferDecoder transfer_;
+  CharsetDecoder charset_;
+  VisibleText text_;
+  bool is_html_ = false;
+  std::unique_ptr<HtmlReader> html_;
+  LineEnds inner_line_ends_;
+  std::unique_ptr<MessageReader> inner_;
+};
+
+}  // namespace nbmilter

@@ -1,0 +1,125 @@
+#include "core/text/charset.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "core/text/ascii.h"
+
+namespace nbmilter {
+namespace {
+
+struct Superset {
+  const char* label;
+  const char* converter;
+};
+
+// Compared by ucnv_compareNames, which passes over case and punctuation.
+constexpr std::array<Superset, 38> kSupersets = {{
+    {"us-ascii", "windows-1252"},
+    {"ascii", "windows-1252"},
+    {"iso-8859-1", "windows-1252"},
+    {"latin1", "windows-1252"},
+    {"ansi_x3.4-1968", "windows-1252"},
+    {"iso-8859-9", "windows-1254"},
+    {"latin5", "windows-1254"},
+    {"iso-8859-11", "windows-874"},
+    {"tis-620", "windows-874"},
+    {"iso-8859-8-i", "iso-8859-8"},
+    {"gb2312", "gb18030"},
+    {"gb_2312-80", "gb18030"},
+    {"csgb2312", "gb18030"},
+    {"chinese", "gb18030"},
+    {"gbk", "gb18030"},
+    {"x-gbk", "gb18030"},
+    {"cp936", "gb18030"},
+    {"euc-cn", "gb18030"},
+    {"big5", "big5-hkscs"},
+    {"cn-big5", "big5-hkscs"},
+    {"x-x-big5", "big5-hkscs"},
+    {"euc-kr", "windows-949"},
+    {"ks_c_5601-1987", "windows-949"},
+    {"ks_c_5601-1989", "windows-949"},
+    {"ks_c_5601", "windows-949"},
+    {"korean", "windows-949"},
+    {"cp949", "windows-949"},
+    {"shift_jis", "windows-31j"},
+    {"sjis", "windows-31j"},
+    {"x-sjis", "windows-31j"},
+    {"cp932", "windows-31j"},
+    {"ms932", "windows-31j"},
+    {"iso-2022-jp", "jis7"},
+    {"csiso2022jp", "jis7"},
+    {"cp50221", "jis7"},
+    {"utf-16", "UTF-16LE,version=1"},
+    {"unicode", "UTF-16LE,version=1"},
+    {"unicode-1-1-utf-7", "utf-7"},
+}};
+
+const char* converter_name(const std::string& label) {
+  if (label.empty() || label == "utf-8") return "utf-8";
+  for (const Superset& superset : kSupersets) {
+    if (ucnv_compareNames(label.c_str(), superset.label) == 0) return superset.converter;
+  }
+  // Asked for a name that is no alias, ICU would look for a file of that name.
+  UErrorCode status = U_ZERO_ERROR;
+  const char* known = ucnv_getAlias(label.c_str(), 0, &status);
+  return known != nullptr ? known : "utf-8";
+}
+
+// In UTF-7, UTF-16, UTF-32, HZ and ISO 2022, bytes under 128 need not stand for themselves.
+bool may_extend_ascii(std::string_view label) {
+  constexpr std::array<std::string_view, 9> kSigns = {"utf-7",   "utf7", "16",  "32", "ucs",
+                                                      "unicode", "hz",   "022", "cp5"};
+  return label == "utf-8" || label.empty() ||
+         std::ranges::none_of(kSigns, [&](auto sign) { return contains(label, sign); });
+}
+
+}  // namespace
+
+void CharsetDecoder::restart(std::string_view label) {
+  label_ = label;
+  ascii_so_far_ = may_extend_ascii(label);
+  from_.adoptInstead(nullptr);
+}
+
+void CharsetDecoder::open() {
+  UErrorCode status = U_ZERO_ERROR;
+  from_.adoptInstead(ucnv_open(converter_name(label_), &status));
+  if (from_.isNull()) {  // an alias whose table ICU was built without
+    status = U_ZERO_ERROR;
+    from_.adoptInstead(ucnv_open("utf-8", &status));
+  }
+  if (to_utf8_.isNull()) to_utf8_.adoptInstead(ucnv_open("utf-8", &status));
+  if (U_FAILURE(status) != 0) throw std::runtime_error(u_errorName(status));
+  ucnv_reset(to_utf8_.getAlias());
+  pivot_read_ = pivot_write_ = pivot_.data();
+}
+
+std::string_view CharsetDecoder::decode(std::string_view bytes, bool is_last) {
+  if (ascii_so_far_ && is_ascii(bytes)) return bytes;
+  if (bytes.empty() && from_.isNull()) return {};
+  ascii_so_far_ = false;
+  if (from_.isNull()) open();
+
+  const char* source = bytes.empty() ? "" : bytes.data();
+  const char* source_end = source + bytes.size();
+  size_t size = 0;
+  for (UErrorCode status = U_BUFFER_OVERFLOW_ERROR; status == U_BUFFER_OVERFLOW_ERROR;) {
+    decoded_.resize(std::max(decoded_.size(), size + bytes.size() * 2 + 64));
+    char* target = decoded_.data() + size;
+    status = U_ZERO_ERROR;
+    ucnv_convertEx(to_utf8_.getAlias(), from_.getAlias(), &target, decoded_.data() + decoded_.size(), &source,
+                   source_end, pivot_.data(), &pivot_read_, &pivot_write_, pivot_.data() + pivot_.size(), 0,
+                   static_cast<UBool>(is_last), &status);
+    size = static_cast<size_t>(target - decoded_.data());
+  }
+  return {decoded_.data(), size};
+}
+
+std::string to_utf8(std::string_view bytes, std::string_view label) {
+  CharsetDecoder decoder;
+  decoder.restart(label);
+  return std::string(decoder.decode(bytes, true));
+}
+
+}  // namespace nbmilter

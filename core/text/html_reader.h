@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/text/html_elements.h"
+#include "core/text/html_tokenizer.h"
+#include "core/text/link.h"
+#include "core/text/visible_text.h"
+
+namespace nbmilter {
+
+// Bytes still free for the findings of all documents in one message.
+struct HtmlRoom {
+  size_t links = 24 * 1024;
+  size_t markup = 4 * 1024;
+};
+
+// What a document holds besides its visible text. Hidden elements add no link and no markup.
+struct HtmlFindings {
+  std::vector<Link> links;
+  std::string markup;  // a line for each tag and each attribute, as "td\nbgcolor=#ffffff\n"
+  bool has_hidden_text = false;
+};
+
+// Reads HTML as its reader sees it, from a stream of UTF-8. `text` and `room` must outlive it.
+class HtmlReader : private HtmlHandler {
+ public:
+  HtmlReader(VisibleText& text, HtmlRoom& room) : text_(text), room_(room) {}
+  HtmlReader(const HtmlReader&) = delete;
+
+  void feed(std::string_view html) { tokenizer_.feed(html); }
+  // After this it is ready for another document.
+  HtmlFindings finish();
+
+ private:
+  void text(std::string_view text) override;
+  void begin_tag(std::string_view name) override;
+  void attribute(std::string_view name, std::string_view value) override;
+  HtmlContent end_of_tag() override;
+  void closing_tag(std::string_view name) override;
+
+  void note_markup(std::string_view name, std::string_view value);
+  void note_link();
+  void break_for(Tag tag);
+
+  VisibleText& text_;
+  HtmlRoom& room_;
+  HtmlTokenizer tokenizer_{*this};
+  OpenElements elements_;
+  HtmlFindings findings_;
+  bool has_style_sheet_ = false;
+  std::optional<size_t> open_link_;  // an index into the findings' links
+
+  // The start tag being read.
+  enum class Role : uint8_t { other, anchor, image, font, body };
+  Tag tag_;
+  Role role_ = Role::other;
+  ElementStyle style_;
+  std::string css_;
+  std::string address_;
+  std::string markup_;
+};
+
+}  // namespace nbmilter
