@@ -34,7 +34,7 @@ constexpr char to_lower(char c) {
   return is_upper(c) ? static_cast<char>(c | 0x20) : c;
 }
 
-inline bool is_ascii(std::string_view text) {
+inline bool is_all_ascii(std::string_view text) {
   uint64_t seen = 0;
   for (uint64_t eight = 0; text.size() >= sizeof eight; text.remove_prefix(sizeof eight)) {
     std::memcpy(&eight, text.data(), sizeof eight);

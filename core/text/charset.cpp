@@ -96,7 +96,7 @@ void CharsetDecoder::open() {
 }
 
 std::string_view CharsetDecoder::decode(std::string_view bytes, bool is_last) {
-  if (ascii_so_far_ && is_ascii(bytes)) return bytes;
+  if (ascii_so_far_ && is_all_ascii(bytes)) return bytes;
   if (bytes.empty() && from_.isNull()) return {};
   ascii_so_far_ = false;
   if (from_.isNull()) open();
