@@ -1,17 +1,36 @@
 find_package(GTest REQUIRED)
 
+# Runs a command with NBMILTER_TEST_POSTGRESQL set to the URI of a private server.
+set(beside_postgresql
+    ${CMAKE_COMMAND} -E env PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/e2e /usr/bin/python3 -B -m harness.postgresql)
+
+# The programs with suites named *Threads*, which also run under ThreadSanitizer.
+add_custom_target(threaded_tests)
+
 # One program for each folder, so that work on one part builds only its tests.
-file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
-foreach(source ${test_sources})
-  cmake_path(GET source PARENT_PATH folder)
+file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+list(TRANSFORM folders REPLACE "/[^/]*$" "")
+list(REMOVE_DUPLICATES folders)
+foreach(folder ${folders})
   string(REPLACE "/" "_" program "${folder}_test")
-  if(NOT TARGET ${program})
-    add_executable(${program})
-    string(REGEX MATCH "^[a-z]+" layer ${folder})
-    target_link_libraries(${program} PRIVATE nbmilter_${layer} GTest::gmock_main)
-    add_test(NAME ${program} COMMAND ${program} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  string(REGEX MATCH "^[a-z]+" layer ${folder})
+  file(GLOB sources ${folder}/*_test.cpp)
+  add_executable(${program} ${sources})
+  target_link_libraries(${program} PRIVATE nbmilter_${layer} GTest::gmock_main)
+
+  set(command $<TARGET_FILE:${program}>)
+  if(folder STREQUAL core/store)
+    list(PREPEND command ${beside_postgresql})
   endif()
-  target_sources(${program} PRIVATE ${source})
+  add_test(NAME ${program} COMMAND ${command} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+  foreach(source ${sources})
+    file(STRINGS ${source} threaded REGEX "^TEST[_A-Z]*\\([A-Za-z]*Threads")
+    if(threaded)
+      add_dependencies(threaded_tests ${program})
+      set_tests_properties(${program} PROPERTIES LABELS threads)
+    endif()
+  endforeach()
 endforeach()
 
 file(GLOB tool_lists CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -15,8 +15,6 @@ SANITIZER_REPORTS = sandbox.SCRATCH / "sanitizer-reports"
 
 
 def pytest_configure():
-    if os.geteuid() != 0:
-        raise pytest.UsageError("these tests start private mail servers, which takes root: use ./run e2e")
     sandbox.enter(packages.unpacked(packages.SERVERS))
     tempfile.tempdir = None
     SANITIZER_REPORTS.mkdir()

@@ -17,9 +17,11 @@ _NAMES = (
     "ada bruno chen dora emil farah goran hana ivo jade kofi lena milo nora omar pia rui sara teo uma".split()
 )
 _MAILERS = ("Quill 4.2", "Postbird 11", "WebMail/7", "Courier Desk 2", "BulkWing 9", "MassSend Pro")
-_EVERYDAY = """the a to and of you your for is in it on this that with we are be have will can our now today please
-here more about from at all new time just get see one week next first very good day make know need want back
-information order account send email number help people best free offer money price call thanks soon""".split()
+_EVERYDAY = """
+the a to and of you your for is in it on this that with we are be have will can our now today please here
+more about from at all new time just get see one week next first very good day make know need want back
+information order account send email number help people best free offer money price call thanks soon
+""".split()
 
 
 @dataclass(frozen=True)

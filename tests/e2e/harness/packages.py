@@ -7,34 +7,51 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+
+from .process import become_root
 
 CACHE = Path(os.environ.get("NBMILTER_CACHE", "/var/cache/nbmilter-tests"))
 
 SERVERS = ("postfix", "sendmail-bin", "dovecot-imapd", "dovecot-lmtpd", "dovecot-sieve", "postgresql-15")
 
 
-def _with_missing_dependencies(packages: Sequence[str]) -> list[str]:
-    names = set(packages)
-    # One at a time, since some of them conflict.
-    for package in packages:
-        plan = subprocess.check_output(
-            ["apt-get", "--simulate", "--no-install-recommends", "install", package], text=True
-        )
-        names.update(re.findall(r"(?m)^Inst (\S+)", plan))
-    return sorted(names)
+def cached(name: str, inputs: Sequence[str], make: Callable[[Path], Path]) -> Path:
+    """What `make` built in a scratch folder when these inputs were first seen."""
+    become_root()
+    entry = CACHE / f"{name}-{hashlib.sha256(' '.join(inputs).encode()).hexdigest()[:8]}"
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with open(CACHE / f"{name}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not entry.exists():
+            print(f"Fetching {name} into {entry}", file=sys.stderr)
+            work = entry.with_suffix(".partial")
+            shutil.rmtree(work, ignore_errors=True)
+            work.mkdir()
+            make(work).rename(entry)
+            shutil.rmtree(work)
+    return entry
 
 
-def _unpack(packages: Sequence[str], work: Path) -> Path:
+def refresh_lists() -> None:
+    # Not checked: the lists already here may do, and a download says so if they don't.
+    subprocess.run(["apt-get", "-qq", "update"], stdout=sys.stderr)
+
+
+def would_install(*apt_arguments: str) -> list[str]:
+    command = ["apt-get", "--simulate", "--no-install-recommends", *apt_arguments]
+    return re.findall(r"(?m)^Inst (\S+)", subprocess.check_output(command, text=True))
+
+
+def unpack(packages: Iterable[str], work: Path) -> Path:
+    """Downloads the packages into `work`, and returns a tree of their files."""
     root = work / "root"
-    for folder in ("bin", "sbin", "lib"):
+    for folder in ("bin", "sbin", "lib", "lib64"):
         (root / "usr" / folder).mkdir(parents=True)
         (root / folder).symlink_to(f"usr/{folder}")
     shutil.chown(work, "_apt")
-    subprocess.run(
-        ["apt-get", "-qq", "download", *_with_missing_dependencies(packages)], cwd=work, check=True
-    )
+    subprocess.run(["apt-get", "-qq", "download", *packages], cwd=work, check=True)
     for archive in work.glob("*.deb"):
         files = subprocess.check_output(["dpkg-deb", "--fsys-tarfile", archive])
         subprocess.run(["tar", "-x", "--keep-directory-symlink", "-C", root], input=files, check=True)
@@ -43,14 +60,11 @@ def _unpack(packages: Sequence[str], work: Path) -> Path:
 
 def unpacked(packages: Sequence[str]) -> Path:
     """A tree with these packages, and with those that they need and this machine lacks."""
-    tree = CACHE / f"{packages[0]}-{hashlib.sha256(' '.join(packages).encode()).hexdigest()[:8]}"
-    CACHE.mkdir(parents=True, exist_ok=True)
-    with open(CACHE / "lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not tree.exists():
-            print(f"Unpacking {', '.join(packages)} into {tree}", file=sys.stderr)
-            work = CACHE / "partial"
-            shutil.rmtree(work, ignore_errors=True)
-            _unpack(packages, work).rename(tree)
-            shutil.rmtree(work)
-    return tree
+
+    def make(work: Path) -> Path:
+        refresh_lists()
+        # One at a time, since some of them conflict.
+        missing = (name for package in packages for name in would_install("install", package))
+        return unpack({*packages, *missing}, work)
+
+    return cached(packages[0], packages, make)

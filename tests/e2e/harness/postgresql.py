@@ -1,4 +1,4 @@
-"""A private PostgreSQL on a unix socket. `python3 -m harness.postgresql COMMAND...` runs a command beside one."""
+"""A private PostgreSQL on a unix socket. Run as a module, it runs a command beside one."""
 
 import contextlib
 import os
@@ -11,7 +11,7 @@ from . import packages, sandbox
 from .process import Server, as_user, owned_folder
 from .waiting import wait_for
 
-_PROGRAMS = Path("/usr/lib/postgresql/15/bin")
+_PROGRAMS = "/usr/lib/postgresql/15/bin"
 
 
 class PostgreSQL(Server):
@@ -23,19 +23,29 @@ class PostgreSQL(Server):
         self.uri = self._uri("postgres")
         self._databases = 0
         initdb = [
-            _PROGRAMS / "initdb",
+            f"{_PROGRAMS}/initdb",
             "--no-sync",
             "--auth=trust",
             "--encoding=UTF8",
             "--locale=C",
-            self.data,
+            str(self.data),
         ]
         subprocess.run(as_user("postgres", initdb), cwd="/", stdout=subprocess.DEVNULL, check=True)
         self.start()
 
     def start(self) -> None:
         """Starts it again after `stop` or `kill`."""
-        server = [_PROGRAMS / "postgres", "-D", self.data, "-k", self.dir, "-h", "", "-c", "jit=off"]
+        server = [
+            f"{_PROGRAMS}/postgres",
+            "-D",
+            str(self.data),
+            "-k",
+            str(self.dir),
+            "-h",
+            "",
+            "-c",
+            "jit=off",
+        ]
         self.launch(as_user("postgres", server), self._probe, cwd="/")
 
     def stop(self, number: int = signal.SIGINT) -> int:
@@ -59,14 +69,14 @@ class PostgreSQL(Server):
         return self._uri(f"site{self._databases}")
 
     def sql(self, statement: str, uri: str | None = None) -> str:
-        psql = [_PROGRAMS / "psql", "-XAtq", "-c", statement, uri or self.uri]
+        psql = [f"{_PROGRAMS}/psql", "-XAtq", "-c", statement, uri or self.uri]
         return subprocess.check_output(psql, text=True).strip()
 
     def _uri(self, database: str) -> str:
         return f"postgresql:///{database}?host={self.dir}&user=postgres"
 
     def _probe(self) -> None:
-        if subprocess.run([_PROGRAMS / "pg_isready", "-q", "-d", self.uri]).returncode != 0:
+        if subprocess.run([f"{_PROGRAMS}/pg_isready", "-q", "-d", self.uri]).returncode != 0:
             raise ConnectionError
 
     def _backends(self) -> list[int]:

@@ -7,6 +7,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -17,6 +18,14 @@ from .waiting import DEADLINE, wait_for
 Address = Path | tuple[str, int]
 
 _SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|: runtime error: ")
+
+
+def become_root() -> None:
+    """Starts this program again under sudo: namespaces and the servers' own users take root."""
+    if os.geteuid() != 0:
+        names = filter(re.compile("NBMILTER|PYTHON|GTEST_|.*SAN_OPTIONS").match, os.environ)
+        settings = [f"{name}={os.environ[name]}" for name in names]
+        os.execvp("sudo", ["sudo", "env", *settings, sys.executable, "-B", *sys.orig_argv[1:]])
 
 
 def refuse_sanitizer_report(output: str) -> None:
@@ -45,7 +54,7 @@ def as_user(user: str | None, command: Sequence[str | Path]) -> list[str]:
 
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+        return int(listener.getsockname()[1])
 
 
 def connect(address: Address) -> socket.socket:

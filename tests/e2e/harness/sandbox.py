@@ -2,6 +2,7 @@
 
 Inside, only loopback is up, the unpacked packages appear under /usr as if installed, and writes to /etc,
 /usr, /var and /run go to memory. Every process and scratch file ends with the run, however it ends.
+Run as a module, it runs a command inside.
 """
 
 import ctypes
@@ -15,6 +16,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from .process import become_root
 from .site import CHECKOUT, Site
 
 HOST_NAME = "mx.example.test"
@@ -92,7 +94,8 @@ def _name_the_host() -> None:
 
 
 def enter(*trees: Path) -> None:
-    """Moves the rest of this program inside, with `trees` laid over /usr. Call it before any thread starts."""
+    """Moves the rest of this program inside, with `trees` laid over /usr. No thread may have started."""
+    become_root()
     sys.stdout.flush()
     if _libc.unshare(_NEW_MOUNTS | _NEW_HOST_NAME | _NEW_IPC | _NEW_PIDS | _NEW_NETWORK) != 0:
         sys.exit(f"cannot make private namespaces: {os.strerror(ctypes.get_errno())}")
@@ -108,3 +111,8 @@ def enter(*trees: Path) -> None:
         Site.program = Path(shutil.copyfile(Site.program, "/usr/bin/nbmilter"))
         Site.program.chmod(0o755)
     _fork_and_follow()
+
+
+if __name__ == "__main__":
+    enter()
+    sys.exit(subprocess.call(sys.argv[1:]))

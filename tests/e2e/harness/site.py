@@ -14,6 +14,7 @@ from .milter import Milter, Outcome
 from .process import Address, Server, as_user, refuse_sanitizer_report, scratch_folder
 
 CHECKOUT = Path(__file__).resolve().parents[3]
+PROGRAM = Path(os.environ.get("NBMILTER", CHECKOUT / "build/nbmilter")).resolve()
 
 
 class Daemon(Server):
@@ -26,7 +27,7 @@ class Daemon(Server):
 class Site:
     """A context manager. Leaving it stops its daemons and removes its files."""
 
-    program = Path(os.environ.get("NBMILTER", CHECKOUT / "build/nbmilter")).resolve()
+    program = PROGRAM
 
     def __init__(self, **settings: Any) -> None:
         self.dir = scratch_folder("site")
@@ -83,7 +84,8 @@ class Site:
     ) -> subprocess.CompletedProcess[str]:
         """Runs a command to its end, which must be `status` unless that is None."""
         command = self.command(name, *arguments, user=user)
-        done = subprocess.run(command, input=stdin, capture_output=True, **{"timeout": 600, **options})
+        options.setdefault("timeout", 600)
+        done = subprocess.run(command, input=stdin, capture_output=True, **options)
         out, err = (stream.decode(errors="surrogateescape") for stream in (done.stdout, done.stderr))
         refuse_sanitizer_report(err)
         if status not in (None, done.returncode):
