@@ -1,0 +1,4 @@
+find_library(MILTER_LIBRARY milter REQUIRED)
+
+add_executable(idle_filter idle_filter.cpp)
+target_link_libraries(idle_filter PRIVATE ${MILTER_LIBRARY} Threads::Threads)

@@ -1,0 +1,1 @@
+"""Measures nbmilter beside other filters, on public mail. docs/speed.md describes the method."""
