@@ -121,6 +121,12 @@ std::string Choice::read(const Value& value) const {
   value.refuse_text(fmt::format("is not one of {}", fmt::join(choices, ", ")));
 }
 
+std::string Text::read(const Value& value) {
+  const std::string& text = value.single();
+  if (printable(text) != text) value.refuse_text("is not one line of UTF-8 text; save the file as UTF-8");
+  return text;
+}
+
 std::string Text::show(const std::string& text) {
   const auto is_plain = [](char c) {
     return is_name_character(c) || c == '/' || c == '.' || c == ':' || c == ' ';
@@ -167,7 +173,7 @@ std::string StoreUri::read(const Value& value) {
 }
 
 std::string AddressPattern::read(const Value& value) {
-  std::string pattern = lower_case(value.single());
+  std::string pattern = lower_case(Text::read(value));
   if (pattern.starts_with('<') && pattern.ends_with('>')) pattern = pattern.substr(1, pattern.size() - 2);
   if (pattern.starts_with("*@")) pattern.erase(0, 1);
   if (pattern.ends_with("@*")) pattern.pop_back();

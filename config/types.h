@@ -47,7 +47,7 @@ struct Choice {
 };
 
 struct Text {
-  static std::string read(const Value& value) { return value.single(); }
+  static std::string read(const Value& value);
   static std::string show(const std::string& text);
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <yaml-cpp/yaml.h>
 
+#include <algorithm>
 #include <map>
 
 #include "core/text/ascii.h"
@@ -30,6 +31,8 @@ Value convert(const YAML::Node& node, const std::string& key, int line, int dept
     std::map<std::string, int> lines;
     for (const auto& entry : node) {
       Value child = convert(entry.second, entry.first.Scalar(), entry.first.Mark().line + 1, depth + 1);
+      // The parser takes a last line with no ": " in it for a key.
+      if (child.key.find_first_of(":=") != std::string::npos) throw BadValue(child.line, kLineForm);
       if (const auto [first, is_new] = lines.emplace(child.key, child.line); !is_new) {
         child.refuse(fmt::format("it is already set on line {}", first->second));
       }
@@ -46,10 +49,18 @@ std::string advice_on(std::string_view text, int line_number) {
   if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
     return "indent with spaces, not tabs";
   }
+  if (line.starts_with("```")) return "remove the ``` lines that came with the pasted text";
   if (line.find_first_of("*@[") != std::string_view::npos) {
     return "put quotes around a value that starts with *, @ or [, and close each bracket";
   }
   return fmt::format("on this line and the one before, {} and no indent", kLineForm);
+}
+
+// yaml-cpp would read a file of CR line ends as one long comment. No-break spaces come with pasted text.
+std::string with_plain_white_space(std::string text) {
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  for (size_t at = 0; (at = text.find("\u00a0", at)) != std::string::npos;) text.replace(at, 2, " ");
+  return text;
 }
 
 }  // namespace
@@ -59,7 +70,9 @@ void Value::refuse(std::string_view cause) const {
 }
 
 void Value::refuse_text(std::string_view cause) const {
-  refuse(fmt::format("\"{}\" {}", text, cause));
+  // A misindented `store` line runs into the value above it, and may hold a password.
+  const size_t uri = text.find("://");
+  refuse(fmt::format("\"{}{}\" {}", text.substr(0, uri), uri == std::string::npos ? "" : "...", cause));
 }
 
 const std::string& Value::single() const {
@@ -69,7 +82,8 @@ const std::string& Value::single() const {
   return text;
 }
 
-Value parse_yaml(const std::string& text) {
+Value parse_yaml(const std::string& file_text) {
+  const std::string text = with_plain_white_space(file_text);
   std::vector<YAML::Node> documents;
   try {
     documents = YAML::LoadAll(text);

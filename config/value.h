@@ -36,6 +36,6 @@ struct Value {
 };
 
 // Gives a map without repeated keys. Throws BadValue.
-Value parse_yaml(const std::string& text);
+Value parse_yaml(const std::string& file_text);
 
 }  // namespace nbmilter

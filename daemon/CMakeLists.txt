@@ -5,7 +5,6 @@ find_library(MILTER_LIBRARY milter REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-list(FILTER sources EXCLUDE REGEX "/milter/(adapter|session)\\.cpp$") # until core/mail has Excerpter
 add_library(nbmilter_daemon STATIC ${sources})
 target_compile_definitions(nbmilter_daemon PUBLIC NBMILTER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nbmilter_daemon PUBLIC nbmilter_config spdlog::spdlog PkgConfig::DAEMON_LIBRARIES

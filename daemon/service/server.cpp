@@ -10,6 +10,8 @@
 #include <mutex>
 #include <thread>
 
+#include "daemon/learning/model_keeper.h"
+#include "daemon/learning/state_owner.h"
 #include "daemon/milter/adapter.h"
 #include "daemon/service/metrics.h"
 #include "daemon/service/running_daemon.h"
@@ -40,9 +42,23 @@ void raise_descriptor_limit() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+// Root would leave files there that the service could not rewrite.
+void become_owner_of(const std::filesystem::path& state_dir) {
+  const Identity owner = prepare_to_act_in(state_dir);
+  if (owner.user != geteuid() && (setgid(owner.group) != 0 || setuid(owner.user) != 0)) {
+    fail_on_file("become the owner of", state_dir);
+  }
+}
+
 class Server : public MilterHost {
  public:
-  explicit Server(const Settings& settings) : lock_(settings.state_dir) {
+  Server(const Settings& settings, const std::filesystem::path& config_path)
+      : lock_(settings.state_dir),
+        keeper_(
+            settings, config_path, [] { kill(getpid(), SIGUSR1); },
+            [](bool is_error, const std::string& text) {
+              log(is_error ? Level::error : Level::info, text);
+            }) {
     const Loaded loaded = load_first_snapshot(settings);
     snapshot_ = loaded.snapshot;
     try {
@@ -88,6 +104,8 @@ class Server : public MilterHost {
                                               : fmt::format("model={} classifier={} ham={} spam={}", info.id,
                                                             info.classifier, info.ham, info.spam);
     lock_.announce(info.id);
+    keeper_.configure(loaded.snapshot->settings);
+    keeper_.serving(info.id);
     if (metrics_) metrics_->set_loaded(loaded.succeeded());
     for (const Remark& remark : loaded.remarks) log(remark.level, remark.text);
     log(loaded.succeeded() ? Level::info : Level::warning, fmt::format("{} {}", event, model));
@@ -96,6 +114,7 @@ class Server : public MilterHost {
   }
 
   DaemonLock lock_;
+  ModelKeeper keeper_;
   mutable std::mutex snapshot_mutex_;
   std::shared_ptr<const Snapshot> snapshot_;
   std::optional<Metrics> metrics_;
@@ -118,16 +137,17 @@ void drain() {
 
 }  // namespace
 
-void serve(const SettingsSource& read_settings) {
+void serve(const SettingsSource& read_settings, const std::filesystem::path& config_path) {
   const sigset_t signals = signal_set({SIGHUP, SIGUSR1, SIGTERM, SIGINT});
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
   raise_descriptor_limit();
 
   const Settings settings = read_settings();
-  std::filesystem::create_directories(settings.state_dir);
+  make_state_dir(settings.state_dir);
   Listener listener(settings);
-  Server server(settings);
+  become_owner_of(settings.state_dir);
+  Server server(settings, config_path);
   std::thread([&] {
     run_milter(listener.descriptor(), !settings.listen.is_unix(), server);
     log(Level::error, "libmilter gave up; syslog's mail facility has its reason");

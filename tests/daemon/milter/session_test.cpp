@@ -1,0 +1,255 @@
+#include "daemon/milter/session.h"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <functional>
+#include <stdexcept>
+
+#include "config/loader.h"
+#include "daemon/milter/gtube.h"
+#include "daemon/service/log.h"
+
+namespace nbmilter {
+namespace {
+
+using enum HeaderEdit::Kind;
+using Edits = std::vector<HeaderEdit>;
+
+constexpr const char* kStrict = "threshold: 0.6\nquarantine_threshold: 0.8\nreject_threshold: 0.9\n";
+
+class ScriptedClassifier : public Classifier {
+ public:
+  explicit ScriptedClassifier(std::function<Evidence(const Excerpt&)> script) : script_(std::move(script)) {}
+
+  Evidence weigh(const Excerpt& excerpt) const override { return script_(excerpt); }
+  Explanation explain(const Excerpt& /*excerpt*/) const override { return {}; }
+
+ private:
+  std::function<Evidence(const Excerpt&)> script_;
+};
+
+// One message, with the ordinary case as the default of each member.
+struct Delivery {
+  std::string config = kStrict;
+  double probability = 0.99;
+  std::function<Evidence(const Excerpt&)> weigh = nullptr;
+  uint32_t trained_ham = 200;  // 0 for no model
+  std::string client = "192.0.2.7";
+  uint16_t port = 40000;
+  std::string sender = "<sender@example.org>";
+  bool authenticated = false;
+  std::vector<std::string> recipients = {"<user@example.net>"};
+  std::vector<std::pair<std::string, std::string>> header = {{"Subject", "Hello"}};
+  std::string body = "Some text.\r\n";
+
+  Outcome run() const {
+    LoadedModel model{{"0123abcd", "fused", trained_ham, 200, {}}, nullptr, {}};
+    if (trained_ham > 0) {
+      model.classifier = std::make_shared<ScriptedClassifier>([this](const Excerpt& excerpt) {
+        return weigh ? weigh(excerpt) : Evidence{logit(probability), {}};
+      });
+    }
+    Session session(std::make_shared<const Snapshot>(parse_settings(config, "test.yaml"), model),
+                    {{parse_ip_address(client), port}, sender, authenticated});
+    for (const std::string& recipient : recipients) session.recipient(recipient);
+    for (const auto& [name, value] : header) session.header(name, value);
+    if (!body.empty()) session.body(body);
+    return session.finish();
+  }
+
+  Edits edits() const { return run().decision.edits; }
+
+  // Such as "spam tag, not reject: dry_run".
+  std::string result() const {
+    const Decision decision = run().decision;
+    std::string text =
+        std::string(name_of(decision.verdict)) + " " + std::string(name_of(decision.disposition));
+    if (decision.reprieve) {
+      text.append(", not ")
+          .append(name_of(decision.reprieve->from))
+          .append(": ")
+          .append(decision.reprieve->reason);
+    }
+    return text;
+  }
+};
+
+std::string strict_and(const std::string& more) {
+  return kStrict + more;
+}
+
+Evidence broken(const Excerpt& /*excerpt*/) {
+  throw std::runtime_error("out of order");
+}
+
+TEST(Session, EachThresholdBringsItsAction) {
+  EXPECT_EQ(Delivery{.probability = 0.59}.result(), "ham accept");
+  EXPECT_EQ(Delivery{.probability = 0.61}.result(), "spam tag");
+  EXPECT_EQ(Delivery{.probability = 0.81}.result(), "spam quarantine");
+  EXPECT_EQ(Delivery{.probability = 0.91}.result(), "spam reject");
+  EXPECT_EQ((Delivery{.config = "threshold: 0.5", .probability = 0.5}.result()), "spam tag");
+}
+
+TEST(Session, TheDefaultsOnlyTagEvenWhatIsCertain) {
+  EXPECT_EQ((Delivery{.config = "", .body = std::string(kGtube)}.result()), "spam tag");
+}
+
+TEST(Session, WritesTheHeaders) {
+  EXPECT_EQ(Delivery{.probability = 0.75}.edits(),
+            (Edits{{add, "X-Spam", 0, "Yes"},
+                   {add, "X-Spam-Flag", 0, "YES"},
+                   {add, "X-Spam-Status", 0, "Yes, score=1.099 probability=0.7500 model=0123abcd"}}));
+  EXPECT_EQ((Delivery{.config = "prior: 0.2", .probability = 0.5}.edits()),
+            (Edits{{add, "X-Spam", 0, "No"},
+                   {add, "X-Spam-Status", 0, "No, score=-1.386 probability=0.2000 model=0123abcd"}}));
+  EXPECT_EQ(Delivery{.trained_ham = 0}.edits(),
+            (Edits{{add, "X-Spam", 0, "No"}, {add, "X-Spam-Status", 0, "No, untrained"}}));
+}
+
+TEST(Session, GivesTheClassifierTheExcerptOfTheStoredMessage) {
+  Excerpt seen;
+  const auto remember = [&](const Excerpt& excerpt) {
+    seen = excerpt;
+    return Evidence{};
+  };
+  Delivery{.weigh = remember, .header = {{"From", "a@example.org"}, {"Subject", "one\n\ttwo"}}}.run();
+  EXPECT_EQ(seen, make_excerpt("From: a@example.org\nSubject: one\n\ttwo\n\nSome text.\n"));
+  Delivery{.weigh = remember, .body = ""}.run();
+  EXPECT_EQ(seen, make_excerpt("Subject: Hello\n\n"));
+}
+
+TEST(Session, RemovesIncomingCopiesLastFirstEvenFromExemptMail) {
+  const Delivery forged{
+      .authenticated = true,
+      .header = {{"x-spam", "No"}, {"X-SPAM-FLAG", "NO"}, {"X-Spam ", "No"}, {"X-Spam-Level", "*"}}};
+  EXPECT_EQ(forged.edits(),
+            (Edits{{remove, "X-Spam", 2, ""}, {remove, "X-Spam", 1, ""}, {remove, "X-Spam-Flag", 1, ""}}));
+}
+
+TEST(Session, UnderOtherNamesLeavesAnotherFiltersHeaders) {
+  const Delivery beside{.config = "verdict_header: X-Nb\nstatus_header: X-Nb-Status",
+                        .trained_ham = 0,
+                        .header = {{"X-Spam", "Yes"}, {"x-nb", "No"}}};
+  EXPECT_EQ(
+      beside.edits(),
+      (Edits{{remove, "X-Nb", 1, ""}, {add, "X-Nb", 0, "No"}, {add, "X-Nb-Status", 0, "No, untrained"}}));
+}
+
+TEST(Session, TagsTheSubjectOfSpamOnce) {
+  Delivery delivery{.config = strict_and("subject_tag: '[SPAM]'"), .probability = 0.85};
+  EXPECT_EQ(delivery.edits().size(), 4U);
+  EXPECT_EQ(delivery.edits().back(), (HeaderEdit{replace, "Subject", 1, "[SPAM] Hello"}));
+  delivery.header = {};
+  EXPECT_EQ(delivery.edits().back(), (HeaderEdit{add, "Subject", 0, "[SPAM]"}));
+  delivery.header = {{"subject", "[SPAM] Hello"}};
+  EXPECT_EQ(delivery.edits().back().name, "X-Spam-Status");
+  EXPECT_EQ((Delivery{.config = delivery.config, .probability = 0.1}.edits().back().name), "X-Spam-Status");
+}
+
+TEST(Session, ExemptsLoginsTrustedNetworksAndAllowedSenders) {
+  const std::string config = strict_and(
+      "trusted_networks: [10.0.0.0/8, '2001:db8::/32']\nallowed_senders: [ann@a.example, b.example]");
+  EXPECT_EQ(Delivery{.authenticated = true}.result(), "exempt accept");
+  for (const char* client : {"10.9.8.7", "2001:db8::25"}) {
+    EXPECT_EQ((Delivery{.config = config, .client = client}.result()), "exempt accept") << client;
+  }
+  for (const char* sender : {"<Ann@A.example>", "<ann+news@a.example>", "bob@b.example"}) {
+    EXPECT_EQ((Delivery{.config = config, .sender = sender}.result()), "exempt accept") << sender;
+  }
+  for (const char* sender :
+       {"<>", "<bob@a.example>", "<x@notb.example>", "<x@sub.b.example>", "<\"ann@a.example\"@c.example>"}) {
+    EXPECT_EQ((Delivery{.config = config, .sender = sender}.result()), "spam reject") << sender;
+  }
+}
+
+TEST(Session, DoesNotRejectOnASmallModelOrWhereItWouldBounce) {
+  EXPECT_EQ(Delivery{.trained_ham = 199}.result(), "spam quarantine, not reject: small_model");
+  for (const char* client : {"127.0.0.1", "::1", "unknown"}) {
+    EXPECT_EQ((Delivery{.client = client, .port = 0}.result()),
+              "spam quarantine, not reject: local_submission")
+        << client;
+  }
+  EXPECT_EQ(Delivery{.client = "127.0.0.1"}.result(), "spam reject");
+  EXPECT_EQ(Delivery{.port = 0}.result(), "spam reject");
+}
+
+TEST(Session, DoesNotRejectForPostmasterOrAbuse) {
+  for (const char* recipient : {"<Postmaster>", "<abuse@example.net>", "<ABUSE+x@example.net>",
+                                "<@relay.example:\"postmaster\"@example.net>"}) {
+    EXPECT_EQ((Delivery{.recipients = {recipient, "<user@example.net>"}}.result()),
+              "spam quarantine, not reject: never_reject")
+        << recipient;
+  }
+  EXPECT_EQ(Delivery{.recipients = {"<notabuse@example.net>"}}.result(), "spam reject");
+}
+
+TEST(Session, TheMostLenientRecipientWins) {
+  Delivery delivery{.config = strict_and("recipient_thresholds:\n"
+                                         "  a.example: {reject_threshold: off}\n"
+                                         "  ann@a.example: {quarantine_threshold: off}\n"
+                                         "  b.example: {threshold: 0.999}\n"
+                                         "  c.example: {threshold: 0.2, reject_threshold: 0.3}\n")};
+  const auto result_for = [&](std::vector<std::string> recipients) {
+    delivery.recipients = std::move(recipients);
+    return delivery.result();
+  };
+  EXPECT_EQ(result_for({"<x@a.example>"}), "spam quarantine");
+  EXPECT_EQ(result_for({"<ann@a.example>"}), "spam tag");
+  EXPECT_EQ(result_for({"<x@d.example>", "<x@a.example>", "<x@c.example>"}), "spam quarantine");
+  EXPECT_EQ(result_for({"<x@b.example>", "<x@d.example>"}), "ham accept");
+  delivery.probability = 0.4;
+  EXPECT_EQ(result_for({"<x@c.example>"}), "spam reject");
+  EXPECT_EQ(result_for({"<x@c.example>", "<x@d.example>"}), "ham accept");
+}
+
+TEST(Session, ADryRunRefusesNothing) {
+  const std::string config = strict_and("dry_run: true\non_error: tempfail");
+  EXPECT_EQ(Delivery{.config = config}.result(), "spam tag, not reject: dry_run");
+  EXPECT_EQ((Delivery{.config = config, .probability = 0.85}.result()), "spam tag, not quarantine: dry_run");
+  EXPECT_EQ((Delivery{.config = config, .weigh = broken}.result()), "error accept, not tempfail: dry_run");
+}
+
+TEST(Session, AnInternalErrorGoesTheWayOfOnError) {
+  const Delivery failing{.weigh = broken, .header = {{"X-Spam", "No"}}};
+  EXPECT_EQ(failing.result(), "error accept");
+  EXPECT_EQ(
+      failing.edits(),
+      (Edits{{remove, "X-Spam", 1, ""}, {add, "X-Spam", 0, "No"}, {add, "X-Spam-Status", 0, "No, error"}}));
+  EXPECT_EQ((Delivery{.config = "on_error: tempfail", .weigh = broken}.result()), "error tempfail");
+  EXPECT_EQ(Delivery{.probability = std::nan("")}.result(), "error accept");
+}
+
+TEST(Session, GtubeIsSpamWhateverTheModel) {
+  EXPECT_EQ(
+      (Delivery{.probability = 0.01, .trained_ham = 20, .body = "Test: " + std::string(kGtube)}.result()),
+      "spam reject");
+  const Delivery encoded{.trained_ham = 0,
+                         .header = {{"Content-Transfer-Encoding", "base64"}},
+                         .body =
+                             "WEpTKkM0SkRCUUFETjEuTlNCTjMqMklETkVOKkdUVUJFLVNUQU5EQVJELUFOVEktVUJFLVRFU1Qt\r"
+                             "\nRU1BSUwqQy4zNFg=\r\n"};
+  EXPECT_EQ(encoded.result(), "spam reject");
+}
+
+TEST(MessageLine, IsKeysAndValuesThatNoInputCanForge) {
+  Outcome outcome = Delivery{.weigh =
+                                 [](const Excerpt&) {
+                                   return Evidence{7.25, Limits::from_names("depth,text")};
+                                 },
+                             .trained_ham = 20}
+                        .run();
+  outcome.time = std::chrono::microseconds(250);
+  EXPECT_EQ(
+      message_line("4F2A", {parse_ip_address("2001:db8::1"), 1}, outcome),
+      "message queue_id=4F2A client=2001:db8::1 verdict=spam score=7.250 action=quarantine model=0123abcd "
+      "time_ms=0.250 would=reject reason=small_model limits=depth,text");
+  outcome = Delivery{.weigh = broken}.run();
+  outcome.time = {};
+  EXPECT_EQ(message_line("a\" b=c\n\x1b", {}, outcome),
+            R"(message queue_id="a\" b=c\n\u001b" client=- verdict=error score=- action=accept model=- )"
+            R"(time_ms=0.000 error="out of order")");
+}
+
+}  // namespace
+}  // namespace nbmilter

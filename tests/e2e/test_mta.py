@@ -1,0 +1,186 @@
+"""Mail through the real Postfix and the real Sendmail."""
+
+import email
+import re
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import Event
+
+import pytest
+from harness import made_up
+from harness.process import free_port, owned_folder
+from harness.site import CHECKOUT
+from harness.waiting import DEADLINE, wait_for
+
+HAM = made_up.ham(1, seed=1)[0]
+SPAM = made_up.spam(1, seed=1)[0]
+GTUBE = made_up.message(made_up.GTUBE)
+FORGED = (
+    b"X-Spam: No\nx-spam-flag: NO\nX-SPAM: No\nX-Spam-Status: No,\n\tforged\nX-Spam-Flag: NO\nx-spam: No\n"
+)
+
+
+def fields(message, name):
+    return email.message_from_bytes(message).get_all(name, [])
+
+
+@pytest.fixture
+def site(trained):
+    """Trained, and with a socket that Postfix's user can reach."""
+    return trained.configure(socket_group="postfix")
+
+
+@pytest.mark.parametrize("tcp", [False, True], ids=["unix", "tcp"])
+def test_tags_and_rejects(site, mta, tcp):
+    if tcp:
+        site.configure(listen=f"inet:127.0.0.1:{free_port()}")
+    daemon = site.serve()
+    server = mta(site.address)
+    for message, answer, flags in (HAM, "No", []), (FORGED + SPAM, "Yes", ["YES"]):
+        stored = server.deliver(message)
+        assert (fields(stored, "X-Spam"), fields(stored, "X-Spam-Flag")) == ([answer], flags)
+        (status,) = fields(stored, "X-Spam-Status")
+        assert re.fullmatch(answer + r", score=\S+ probability=\S+ model=\w{8}", status)
+
+    site.configure(threshold=0.9, reject_threshold=0.9, reject_text="100% spam, %s")
+    daemon.reload()
+    daemon.wait_for_log("reloaded")
+    with server.smtp() as session:
+        assert server.send(SPAM, session=session) == (550, "5.7.1 100% spam, %s")
+        code, text = server.send(HAM, session=session)
+    assert code == 250
+    assert re.search(r"queue_id=(\w+) client=127.0.0.1 verdict=ham", daemon.log.splitlines()[-1])[1] in text
+    server.delivered(3)
+    assert fields(server.deliver(SPAM, recipients=["postmaster@example.test"]), "X-Spam") == ["Yes"]
+
+
+def test_actions_add_up_and_exempt_mail_loses_forged_headers(site, mta):
+    site.configure(subject_tag="[SPAM]", quarantine_threshold=0.999, allowed_senders=["friend.example"])
+    site.configure(recipient_thresholds={"lenient@example.test": {"quarantine_threshold": "off"}}).serve()
+    server = mta(site.address)
+
+    assert server.send(GTUBE)[0] == 250
+    (held,) = wait_for(server.held, "the message in quarantine")
+    assert b"X-Spam-Flag: YES" in held and b"Subject: [SPAM] Hello" in held
+
+    for subject, tagged in (
+        ("=?utf-8?q?caf=C3=A9?=", "[SPAM] =?utf-8?q?caf=C3=A9?="),
+        ("one\n two", "[SPAM] one\n two"),
+    ):
+        stored = server.deliver(made_up.message(made_up.GTUBE, subject), recipients=["lenient@example.test"])
+        assert fields(stored, "Subject") == [tagged]
+    assert b"x-spam" not in server.deliver(FORGED + GTUBE, sender="ann@friend.example").lower()
+
+
+def test_a_message_has_one_score_on_the_wire_and_as_stored(site, mta):
+    site.configure(subject_tag="[SPAM]").serve()
+    server = mta(site.address)
+    for message in HAM, SPAM:
+        stored = server.deliver(message)
+        score = float(re.search(r"score=(\S+)", fields(stored, "X-Spam-Status")[0])[1])
+        assert site.classify(stored)["score"] == pytest.approx(score, abs=0.001)
+
+
+def test_odd_messages_get_their_headers(site, mta):
+    site.serve()
+    server = mta(site.address)
+    long_field = b"References:" + b" <made-up@example.org>\n" * 1200
+    for message in b"Subject: no body\n", b"\nno header\n", long_field + HAM, HAM + b"filler\n" * 300_000:
+        assert len(fields(server.deliver(message), "X-Spam-Status")) == 1
+
+
+@pytest.mark.threads
+def test_loses_nothing_while_retrained_and_reloaded_under_load(site, mta):
+    daemon = site.serve()
+    server = mta(site.address)
+    done = Event()
+
+    def keep_sending():
+        sent = 0
+        with server.smtp() as session:
+            while not done.is_set():
+                assert server.send(SPAM if sent % 2 else HAM, session=session)[0] == 250
+                sent += 1
+        return sent
+
+    with ThreadPoolExecutor(3) as pool:
+        senders = [pool.submit(keep_sending) for _ in range(3)]
+        try:
+            models = {site.status()["model"]}
+            for seed in 5, 6:
+                daemon.wait_for_log(f"message .* model={site.status()['model']}", 5)
+                site.train(made_up.ham(10, seed), made_up.spam(10, seed))
+                daemon.send_signal(signal.SIGHUP)
+                models.add(site.status()["model"])
+            daemon.wait_for_log(f"message .* model={site.status()['model']}", 5)
+        finally:
+            done.set()
+        sent = sum(sender.result() for sender in senders)
+    statuses = [fields(stored, "X-Spam-Status")[0] for stored in server.delivered(sent)]
+    assert len(statuses) == sent and len(models) == 3
+    assert {status.partition("model=")[2] for status in statuses} == models
+
+
+def test_a_stop_waits_for_an_smtp_transaction(site, mta):
+    daemon = site.serve()
+    server = mta(site.address)
+    with server.smtp() as session:
+        session.ehlo()
+        session.mail("sender@example.org")
+        daemon.send_signal(signal.SIGTERM)
+        daemon.wait_for_log("stopping in_flight=1")
+        session.rcpt("user@example.test")
+        assert session.data(GTUBE.decode())[0] == 250
+        assert daemon.process.wait(DEADLINE) == 0
+    assert fields(server.delivered(1)[0], "X-Spam") == ["Yes"]
+
+
+def test_chrooted_postfix_reaches_a_socket_in_its_queue(site, postfix):
+    server = postfix("unix:nbmilter/milter.sock", chroot=True)
+    folder = owned_folder(server.queue / "nbmilter", "nbmilter", 0o755)
+    site.configure(listen=f"unix:{folder}/milter.sock").serve()
+    assert fields(server.deliver(SPAM), "X-Spam") == ["Yes"]
+
+
+def test_postfix_never_bounces_local_mail(site, postfix):
+    daemon = site.configure(reject_threshold=0.999).serve()
+    server = postfix(site.address)
+    server.submit(GTUBE)
+    assert fields(server.delivered(1)[0], "X-Spam") == ["Yes"]
+    assert "action=tag" in daemon.wait_for_log("would=reject reason=local_submission")[0]
+
+
+def test_postfix_reports_logins_and_clients(site, postfix):
+    daemon = site.configure(trusted_networks=["127.0.0.8/29"]).serve()
+    server = postfix(site.address)
+    with server.smtp() as session:
+        session.ehlo()
+        assert session.docmd("XCLIENT", "LOGIN=ann")[0] == 220
+        session.ehlo()
+        server.send(GTUBE, session=session)
+    with server.smtp("127.0.0.9") as session:
+        server.send(GTUBE, session=session)
+    assert [fields(stored, "X-Spam") for stored in server.delivered(2)] == [[], []]
+    assert re.findall(r"reason=(\w+)", daemon.log) == ["authenticated", "trusted_networks"]
+
+
+def filters_then_accepts_while_down(server, daemon):
+    assert fields(server.deliver(SPAM), "X-Spam") == ["Yes"]
+    daemon.stop()
+    assert fields(server.deliver(SPAM), "X-Spam") == []
+
+
+def test_the_shipped_postfix_line_fits_the_default_socket(site, postfix):
+    line = (CHECKOUT / "config/postfix/main.cf").read_text().splitlines()[-1]
+    assert line in (CHECKOUT / "docs/postfix.md").read_text()
+    site.configure(listen=None).settings["listen"] = "inet:127.0.0.1:8897"
+    filters_then_accepts_while_down(postfix(line.partition("= ")[2], chroot=True), site.serve())
+
+
+def test_the_shipped_sendmail_line_fits_the_socket_that_it_names(site, sendmail):
+    snippet = (CHECKOUT / "config/sendmail/nbmilter.m4").read_text()
+    assert snippet.splitlines()[-1] in (CHECKOUT / "docs/sendmail.md").read_text()
+    owned_folder(Path("/run/nbmilter"), "nbmilter", 0o755)
+    daemon = site.configure(listen=re.search(r"listen: (\S+)", snippet)[1], socket_group=None).serve()
+    filters_then_accepts_while_down(sendmail(snippet), daemon)
