@@ -19,16 +19,6 @@ bool is_mail_field(std::string_view name) {
          });
 }
 
-// Many text files start with "name: value", so one of the fields must be particular to mail.
-bool starts_with_header(std::string_view text) {
-  if (field_name(text).empty()) return false;
-  for (std::string_view line = take_until(text, '\n'); !line.empty() && line != "\r";
-       line = take_until(text, '\n')) {
-    if (is_mail_field(field_name(line))) return true;
-  }
-  return false;
-}
-
 bool starts_with_from_line(std::string_view text) {
   if (!text.starts_with("From ") || !field_name(text).empty()) return false;
   take_until(text, '\n');
@@ -44,6 +34,16 @@ FileStart recognise(std::string_view first_bytes) {
   if (starts_with_from_line(text)) return {FileStart::Form::mbox, text};
   if (starts_with_header(text)) return {FileStart::Form::message, text};
   return {FileStart::Form::other, first_bytes};
+}
+
+// Many text files start with "name: value", so one of the fields must be particular to mail.
+bool starts_with_header(std::string_view text) {
+  if (field_name(text).empty()) return false;
+  for (std::string_view line = take_until(text, '\n'); !line.empty() && line != "\r";
+       line = take_until(text, '\n')) {
+    if (is_mail_field(field_name(line))) return true;
+  }
+  return false;
 }
 
 std::string_view field_name(std::string_view text) {

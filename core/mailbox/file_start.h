@@ -16,6 +16,7 @@ struct FileStart {
 
 FileStart recognise(std::string_view first_bytes);
 
+bool starts_with_header(std::string_view text);
 // The name of the header field that `text` starts with; empty if it starts with none.
 std::string_view field_name(std::string_view text);
 

@@ -10,6 +10,7 @@
 #include <set>
 #include <system_error>
 
+#include "core/learning/folder_roles.h"
 #include "core/mailbox/file_stream.h"
 #include "core/mailbox/index_file.h"
 #include "core/os/files.h"
@@ -48,6 +49,16 @@ bool is_folder(const std::string& path) {
 bool is_maildir(const std::string& folder) {
   return is_folder(joined(folder, "cur")) ||
          (is_folder(joined(folder, "new")) && is_folder(joined(folder, "tmp")));
+}
+
+// A Maildir subfolder or an mbox named like Junk or Trash, but no message that is saved as "spam.eml".
+bool holds_unwanted_mail(std::string_view name, const struct stat& status) {
+  if (!S_ISDIR(status.st_mode)) {
+    if (name.ends_with(".mbox")) name = name.substr(0, name.rfind('.'));
+    if (name.find('.') != std::string_view::npos) return false;
+  }
+  const FolderRole role = role_of_folder(name, {});
+  return role == FolderRole::junk || role == FolderRole::trash;
 }
 
 class Lister {
@@ -118,6 +129,8 @@ class Lister {
         add_file(std::move(path), kind);  // opening it reports a broken link
       } else if (labelled_.contains(id_of(status))) {
         continue;
+      } else if (inputs_[input_].label == Label::ham && holds_unwanted_mail(name, status)) {
+        summary_.not_ham.push_back(path);
       } else if (S_ISREG(status.st_mode)) {
         add_file(std::move(path), kind);
       } else if (!S_ISDIR(status.st_mode)) {

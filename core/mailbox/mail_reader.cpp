@@ -10,7 +10,7 @@
 #include "core/mailbox/file_stream.h"
 #include "core/mailbox/mail_files.h"
 #include "core/mailbox/mbox_splitter.h"
-#include "core/mailbox/ordered_pool.h"
+#include "core/os/ordered_pool.h"
 
 namespace nbmilter {
 namespace {

@@ -37,6 +37,7 @@ struct Mail {
 struct ReadSummary {
   size_t messages = 0;
   std::vector<std::string> not_mail;  // files that were skipped
+  std::vector<std::string> not_ham;   // Junk and Trash folders that were skipped inside a folder of ham
   std::vector<std::string> errors;    // one for each unreadable file, naming it and the cause
 };
 

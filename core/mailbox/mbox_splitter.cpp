@@ -20,14 +20,14 @@ bool is_one_of(std::string_view word, std::string_view names) {
   return false;
 }
 
-// Whether the line ends as "Jan  2 10:00:00 2027" does, give or take the order and a time zone.
+// Whether the line ends as "Jan  2 10:00:00 2027" does, give or take the order, a zone and a UUCP host.
 bool ends_in_date(std::string_view line) {
   bool has_month = false;
   while (!line.empty()) {
     const std::string_view word = take_until(line, ' ');
     has_month = has_month || is_one_of(word, "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec");
-    const bool is_time = word.size() >= 5 && is_digit(word[1]) && word[2] == ':' && is_digit(word[3]);
-    if (has_month && is_time) return std::ranges::none_of(line, is_lower);
+    const bool is_time = word.find(':') != std::string_view::npos && is_digit(word.front());
+    if (has_month && is_time) return std::ranges::none_of(line.substr(0, line.find("remote from")), is_lower);
   }
   return false;
 }
@@ -84,12 +84,9 @@ void MboxSplitter::consume(size_t held_back) {
 // Not every writer quotes a sentence that starts with "From ", so a separator has to look like one.
 bool MboxSplitter::is_separator(std::string_view line, std::string_view following) const {
   if (messages_ == Messages::one || !line.starts_with(kFrom)) return false;
-  if (field_name(following).empty() && !is_quoted_from(following)) return false;
-  const std::string_view rest = trim(line.substr(kFrom.size()));
-  if (rest.empty() || ends_in_date(rest)) return true;
-  const std::string_view sender = rest.substr(0, rest.find(' '));
-  const bool names_sender = sender == rest || sender == "-" || sender.find('@') != std::string_view::npos;
-  return !from_lines_are_dated_ && after_empty_line_ && names_sender;
+  if (ends_in_date(line)) return !field_name(following).empty() || is_quoted_from(following);
+  const bool may_lack_date = trim(line) == "From" || (!from_lines_are_dated_ && after_empty_line_);
+  return may_lack_date && starts_with_header(following);
 }
 
 void MboxSplitter::begin_message(std::string_view from_line) {

@@ -24,6 +24,10 @@ void complain(std::string_view message) {
 
 int report_skipped(const ReadSummary& summary) {
   for (const std::string& error : summary.errors) complain(error);
+  for (const std::string& folder : summary.not_ham) {
+    complain(
+        fmt::format("skipped {}: Junk and Trash count as ham only if they are named themselves", folder));
+  }
   if (summary.not_mail.size() == 1) {
     complain(fmt::format("skipped 1 file that is not mail: {}", summary.not_mail.front()));
   } else if (!summary.not_mail.empty()) {

@@ -1,4 +1,4 @@
-#include "core/mailbox/ordered_pool.h"
+#include "core/os/ordered_pool.h"
 
 #include "core/os/parallel.h"
 
