@@ -78,6 +78,7 @@ struct Engine {
 
 // The default comes first.
 std::span<const Engine> engines();
+std::vector<std::string> engine_names();
 // Null for an unknown name.
 const Engine* find_engine(std::string_view name);
 

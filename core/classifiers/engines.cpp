@@ -1,9 +1,19 @@
+#include <array>
+
 #include "core/classifiers/classifier.h"
+#include "core/classifiers/textbook/textbook.h"
 
 namespace nbmilter {
 
 std::span<const Engine> engines() {
-  return {};
+  static const std::array all = {occurrence_engine(), subject_engine(), logistic_engine()};
+  return all;
+}
+
+std::vector<std::string> engine_names() {
+  std::vector<std::string> names;
+  for (const Engine& engine : engines()) names.emplace_back(engine.name);
+  return names;
 }
 
 const Engine* find_engine(std::string_view name) {
