@@ -1,0 +1,101 @@
+#include "core/evaluation/table.h"
+
+#include <fmt/core.h>
+#include <unicode/uchar.h>
+
+#include <algorithm>
+
+#include "core/text/ascii.h"
+#include "core/text/escape.h"
+#include "core/text/utf8.h"
+
+namespace nbmilter {
+namespace {
+
+using Row = std::vector<std::string>;
+
+// The column names, then the rows, all printable.
+std::vector<Row> lines_of(const Table& table) {
+  std::vector<Row> lines(1);
+  for (const Table::Column& column : table.columns) lines.front().push_back(column.name);
+  for (const Row& row : table.rows) {
+    Row& line = lines.emplace_back();
+    for (const std::string& cell : row) line.push_back(printable(cell));
+  }
+  return lines;
+}
+
+size_t terminal_width(std::string_view text) {
+  size_t width = 0;
+  for (size_t at = 0; at < text.size();) {
+    const int32_t kind = u_getIntPropertyValue(next_character(text, at), UCHAR_EAST_ASIAN_WIDTH);
+    width += kind == U_EA_WIDE || kind == U_EA_FULLWIDTH ? 2 : 1;
+  }
+  return width;
+}
+
+std::string csv_text(std::string_view text) {
+  std::string cell = trim(text).find_first_of("=+-@") == 0 ? "'" : "";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell.find_first_of("\",; ") == std::string::npos ? cell : '"' + cell + '"';
+}
+
+}  // namespace
+
+std::string Table::text() const {
+  const std::vector<Row> lines = lines_of(*this);
+  std::vector<size_t> widths(columns.size());
+  for (const Row& line : lines) {
+    for (size_t at = 0; at < widths.size(); ++at) widths[at] = std::max(widths[at], terminal_width(line[at]));
+  }
+  std::string text;
+  for (const Row& line : lines) {
+    for (size_t at = 0; at < widths.size(); ++at) {
+      const std::string padding(widths[at] - terminal_width(line[at]), ' ');
+      text += columns[at].is_number ? padding + line[at] : line[at] + padding;
+      text += "  ";
+    }
+    text.erase(text.find_last_not_of(' ') + 1) += '\n';
+  }
+  return text;
+}
+
+std::string Table::html() const {
+  std::string html = "<div class=table><table>\n";
+  std::string_view tag = "th";
+  for (const Row& line : lines_of(*this)) {
+    html += "<tr>";
+    for (size_t at = 0; at < columns.size(); ++at) {
+      html += fmt::format("<{0}{1}>{2}</{0}>", tag, columns[at].is_number ? " class=number" : "",
+                          html_escaped(line[at]));
+    }
+    html += "</tr>\n";
+    tag = "td";
+  }
+  return html + "</table></div>\n";
+}
+
+std::string Table::csv() const {
+  std::string csv;
+  for (const Row& line : lines_of(*this)) {
+    for (size_t at = 0; at < columns.size(); ++at) {
+      csv += columns[at].is_number ? line[at] : csv_text(line[at]);
+      csv += at + 1 < columns.size() ? ',' : '\n';
+    }
+  }
+  return csv;
+}
+
+std::string Table::json() const {
+  std::string json;
+  for (const Row& row : rows) {
+    for (size_t at = 0; at < columns.size(); ++at) {
+      json += fmt::format("{}{}:{}", at == 0 ? '{' : ',', json_string(columns[at].name),
+                          columns[at].is_number ? row[at] : json_string(row[at]));
+    }
+    json += "}\n";
+  }
+  return json;
+}
+
+}  // namespace nbmilter
