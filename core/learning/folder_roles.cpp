@@ -57,8 +57,14 @@ bool has_level(const std::string& levels, std::string_view usual, std::span<cons
 
 }  // namespace
 
+std::string decoded_folder_name(std::string_view name) {
+  const icu::UnicodeString text(name.data(), static_cast<int32_t>(name.size()), "IMAP-mailbox-name");
+  std::string decoded;
+  return text.indexOf(u'\uFFFD') >= 0 ? std::string(name) : text.toUTF8String(decoded);
+}
+
 FolderRole role_of_folder(std::string_view name, const LearningSettings& settings) {
-  const std::string levels = levels_of(name);
+  const std::string levels = levels_of(decoded_folder_name(name));
   if (has_level(levels, {}, settings.trash_folders)) return FolderRole::trash;
   if (has_level(levels, {}, settings.junk_folders)) return FolderRole::junk;
   if (has_level(levels, kTrashNames)) return FolderRole::trash;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "core/learning/learning_settings.h"
@@ -9,7 +10,10 @@ namespace nbmilter {
 
 enum class FolderRole : uint8_t { inbox, archive, junk, trash, other };
 
-// What a folder is for, by its UTF-8 name. Levels are separated by "." or "/", and a folder inside Junk,
+// A name in IMAP's modified UTF-7, as Dovecot keeps it on disk, in UTF-8. Any other name stays as it is.
+std::string decoded_folder_name(std::string_view name);
+
+// What a folder is for, by its name in either form. Levels are separated by "." or "/", and a folder inside Junk,
 // Trash or the archive is part of it.
 FolderRole role_of_folder(std::string_view name, const LearningSettings& settings);
 

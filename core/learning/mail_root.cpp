@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <unicode/unistr.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -20,13 +19,6 @@ namespace fs = std::filesystem;
 bool is_maildir(const fs::path& folder) {
   std::error_code unreadable;
   return fs::is_directory(fs::symlink_status(folder / "cur", unreadable));
-}
-
-// Dovecot keeps names in IMAP's modified UTF-7, unless it is told to keep UTF-8.
-std::string decoded_name(const std::string& name) {
-  if (!std::ranges::all_of(name, is_ascii)) return name;
-  std::string decoded;
-  return icu::UnicodeString(name.c_str(), "IMAP-mailbox-name").toUTF8String(decoded);
 }
 
 std::string user_of(fs::path mailbox) {
@@ -69,7 +61,7 @@ class Walk {
       const std::string level = child.filename();
       if (level == "cur" || level == "new" || level == "tmp") continue;
       const std::string above = name.empty() ? "" : name + '/';
-      add_folders(mailbox, child, above + decoded_name(level.substr(level.starts_with('.') ? 1 : 0)));
+      add_folders(mailbox, child, above + decoded_folder_name(level.substr(level.starts_with('.') ? 1 : 0)));
     }
   }
 

@@ -19,4 +19,9 @@ void write_scan(Database& store, std::string_view mailbox, std::span<const uint6
                 {mailbox, Blob{pack_keys(files)}});
 }
 
+void copy_scans(Database& from, Database& to) {
+  from.query("SELECT mailbox FROM scans", {},
+             [&](const Row& row) { write_scan(to, row.bytes(0), read_scan(from, row.bytes(0))); });
+}
+
 }  // namespace nbmilter

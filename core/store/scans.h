@@ -12,5 +12,6 @@ namespace nbmilter {
 
 std::vector<uint64_t> read_scan(Database& store, std::string_view mailbox);
 void write_scan(Database& store, std::string_view mailbox, std::span<const uint64_t> files);
+void copy_scans(Database& from, Database& to);
 
 }  // namespace nbmilter

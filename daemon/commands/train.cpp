@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "core/os/files.h"
+#include "core/store/scans.h"
 #include "daemon/commands/command.h"
 #include "daemon/commands/mail_arguments.h"
 #include "daemon/commands/output.h"
@@ -54,6 +55,7 @@ bool adopt_store(const std::filesystem::path& file, Database& store) {
   source->verify();
   Transaction transaction(store, Access::exclusive);
   const Intake intake = copy_messages(*source, store);
+  copy_scans(*source, store);
   const bool takes_models = read_history(store).generations.empty();
   if (takes_models) copy_generations(*source, store);
   transaction.commit();

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import packages, sandbox
 
-from . import accuracy, commands, corpus, growth, peers, speed
+from . import accuracy, commands, corpus, growth, hosts, peers, speed
 
 SECTIONS = {
     "accuracy": accuracy.accuracy,
@@ -15,6 +15,7 @@ SECTIONS = {
     "speed": speed.speed,
     "latency": speed.latency,
     "commands": commands.commands,
+    "hosts": hosts.hosts,
     "training": growth.training,
     "memory": growth.memory,
 }
