@@ -122,11 +122,15 @@ Review review(const Proposal& proposal) {
     }
     evidence = weigh(*proposal.current, corpus, groups.new_spam);
   }
+  Indexes disputed;
   for (size_t at = 0; at < evidence.size(); ++at) {
-    if (evidence[at] < 0) review.disputed.push_back(corpus.entries()[groups.new_spam[at]]);
+    if (evidence[at] < 0) disputed.push_back(groups.new_spam[at]);
   }
-  if (!review.objection && review.disputed.size() >= kMinDisputedForTrial) {
+  if (!review.objection && disputed.size() >= kMinDisputedForTrial) {
     review.objection = harm_to_unseen_ham(proposal, groups);
+  }
+  for (const size_t index : disputed.empty() ? groups.new_spam : disputed) {
+    review.suspects.push_back(corpus.entries()[index]);
   }
   return review;
 }

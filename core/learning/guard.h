@@ -24,8 +24,8 @@ struct Review {
   Shift spam;
   // The shift in ham that speaks against the new model, if there is one.
   std::optional<Shift> objection;
-  // Mail that is new as spam, and that the current model takes for ham.
-  std::vector<Entry> disputed;
+  // The new spam that the current model takes for ham or, if there is none, all of it.
+  std::vector<Entry> suspects;
 };
 
 struct Proposal {

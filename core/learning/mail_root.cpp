@@ -76,7 +76,7 @@ class Walk {
         const bool is_read = flags.find('S') != std::string_view::npos;
         if (file_name.starts_with('.') || flags.find_first_of("DT") != std::string_view::npos) continue;
         if (!is_read && folder.label == Label::ham) continue;
-        const std::string key = fmt::format("{}/{}/{}", name_of(*folder.label), unique, is_read);
+        const std::string key = fmt::format("{}/{}/{}/{}", name, name_of(*folder.label), unique, is_read);
         folder.files.push_back({file, is_read, XXH3_64bits(key.data(), key.size())});
       }
     }

@@ -98,10 +98,8 @@ class Retrainer {
     publish(store_, *result_.model, recipe_, Members(corpus.entries()), options_.learning.keep_models, now_);
     if (options_.unattended && history_.on_hold()) hold(store_);
     expire(store_, expired);
-    const size_t dropped = drop_models_quoting_forgotten_mail(store_);
     transaction.commit();
     result_.expired = expired.size();
-    result_.needs_scrub = dropped > 0;
   }
 
   Database& store_;

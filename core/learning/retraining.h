@@ -32,7 +32,6 @@ struct Retraining {
   Review review;
   std::vector<Entry> over_share;
   size_t expired = 0;
-  bool needs_scrub = false;  // a model with words of forgotten mail was dropped
 };
 
 // The caller holds the training lock. The store changes in one transaction at the end, or not at all.

@@ -27,17 +27,8 @@ void insert(Database& store, const Generation& generation, const Members& member
   store.send_news();
 }
 
-void drop(Database& store, std::string_view id) {
-  store.execute("DELETE FROM generations WHERE id = $1", {id});
-}
-
 void set_standing(Database& store, std::string_view id, Standing standing) {
   store.execute("UPDATE generations SET standing = $1 WHERE id = $2", {static_cast<int64_t>(standing), id});
-}
-
-// The default classifier keeps only hashes.
-bool holds_words(const Generation& generation) {
-  return !generation.recipe.starts_with(TrainingSettings().classifier + ' ');
 }
 
 }  // namespace
@@ -103,9 +94,8 @@ void publish(Database& store, const Model& model, const std::string& recipe, con
   // However many were rolled back, the model that a rollback would return to stays.
   size_t kept = fallback != nullptr ? 2 : 1;
   for (const Generation& generation : history.generations) {
-    const bool stays =
-        &generation == fallback ? keep > 1 : generation.id != model.info().id && ++kept <= keep;
-    if (!stays) drop(store, generation.id);
+    if (&generation == fallback || (generation.id != model.info().id && ++kept <= keep)) continue;
+    store.execute("DELETE FROM generations WHERE id = $1", {generation.id});
   }
   const int64_t number = history.generations.empty() ? 1 : history.generations.front().number + 1;
   insert(store, {model.info().id, number, unchanged ? live->built_at : now, Standing::good, recipe}, members,
@@ -124,23 +114,6 @@ std::shared_ptr<const Model> roll_back(Database& store) {
   hold(store);
   store.send_news();
   return model;
-}
-
-size_t drop_models_quoting_forgotten_mail(Database& store) {
-  const History history = read_history(store);
-  size_t dropped = 0;
-  for (const Generation& generation : history.generations) {
-    if (&generation == history.live() || !holds_words(generation)) continue;
-    const Members members = read_members(store, generation);
-    bool quotes = false;
-    store.query(
-        "SELECT id FROM forgotten WHERE NOT EXISTS (SELECT 1 FROM texts WHERE texts.id = forgotten.id)", {},
-        [&](const Row& row) { quotes = quotes || members.label_of(row.bytes(0)).has_value(); });
-    if (!quotes) continue;
-    drop(store, generation.id);
-    ++dropped;
-  }
-  return dropped;
 }
 
 void copy_generations(Database& from, Database& to) {

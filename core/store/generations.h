@@ -39,7 +39,7 @@ struct Generation {
   int64_t number = 0;
   Timestamp built_at = 0;
   Standing standing = Standing::good;
-  std::string recipe;  // the classifier's name, a space, then its version and settings
+  std::string recipe;  // the classifier, its version and its settings
 };
 
 struct History {
@@ -59,16 +59,14 @@ Members read_members(Database& store, const Generation& generation);
 // Verifies it. Throws a Failure that lists the kept ids if there is no such model.
 std::shared_ptr<const Model> read_model(Database& store, const std::string& id);
 
-// Puts the model in force, and keeps `keep` generations in all. A model has one generation at most.
+// Puts the model in force, and keeps `keep` generations in all, at least two. A model has one generation at
+// most.
 void publish(Database& store, const Model& model, const std::string& recipe, const Members& members,
              size_t keep, Timestamp now);
 // Tells the timer to leave the live model alone, until the next is published.
 void hold(Database& store);
 // Withdraws the live generation and holds the one before. Returns the model now in force.
 std::shared_ptr<const Model> roll_back(Database& store);
-
-// Drops the models that spell out words of forgotten mail, but for the live one. Returns how many.
-size_t drop_models_quoting_forgotten_mail(Database& store);
 
 void copy_generations(Database& from, Database& to);
 

@@ -60,7 +60,6 @@ int forget(const Options& options, const Settings& settings) {
   Transaction transaction(database, Access::exclusive);
   const Forgetting done = filter ? forget_labels(database, *filter, current_time())
                                  : forget_messages(database, ids, current_time());
-  const size_t models = drop_models_quoting_forgotten_mail(database);
   transaction.commit();
 
   fmt::print("Forgot {} message{}.\n", done.messages, done.messages == 1 ? "" : "s");
@@ -68,7 +67,6 @@ int forget(const Options& options, const Settings& settings) {
     fmt::print("Took back {} more labels, of mail that is also known from elsewhere.\n",
                done.labels - done.messages);
   }
-  if (models > 0) fmt::print("Dropped {} earlier models that held words of forgotten mail.\n", models);
   if (done.labels > 0) fmt::print("The model changes at the next `nbmilter train`.\n");
   spool.remove_debris();
   remove_stale_temporaries(settings.state_dir);

@@ -78,7 +78,6 @@ int build_model(const Options& options, const Settings& settings, SiteStore& sto
   const std::string news = store.put_model_in_force(retraining.model);
   print_retraining(retraining, store.database());
   fmt::print("{}", news);
-  if (retraining.needs_scrub) store.database().scrub();
   return retraining.outcome == Retraining::Outcome::refused ? EX_DATAERR : EX_OK;
 }
 

@@ -33,7 +33,7 @@ std::vector<std::vector<Entry>> by_user(const std::vector<Entry>& entries) {
 std::string describe_refusal(const Shift& harm, const std::vector<Entry>& suspects, Database& store) {
   std::string text = fmt::format(
       "kept the current model: the new one would take {} more of {} trusted ham for spam\n"
-      "Behind the change is this new spam, which looks like the site's ham:\n",
+      "Behind the change is this mail, newly labelled as spam:\n",
       harm.newly_flagged - harm.newly_passed, harm.messages);
   for (std::vector<Entry>& entries : by_user(suspects)) {
     const auto [first, last] = std::ranges::minmax(entries, {}, &Entry::learned_at);
@@ -94,8 +94,8 @@ void print_retraining(const Retraining& retraining, Database& store) {
   const auto& [ham, spam, objection, suspects] = retraining.review;
   if (ham.messages + spam.messages > 0) {
     fmt::print(
-        "{} verdicts change on trusted mail: of {} ham, {} now flagged and {} no longer; of {} spam, {} "
-        "now flagged and {} no longer.\n",
+        "Verdicts changed on trusted mail: {}. Of {} ham, {} now flagged and {} no longer; "
+        "of {} spam, {} now flagged and {} no longer.\n",
         ham.newly_flagged + ham.newly_passed + spam.newly_flagged + spam.newly_passed, ham.messages,
         ham.newly_flagged, ham.newly_passed, spam.messages, spam.newly_flagged, spam.newly_passed);
   }

@@ -29,7 +29,9 @@ def _spread(database: PostgreSQL, trainer: Site, followers: list[Site]) -> float
     probe = made_up.message()
     before = followers[0].send(probe).status["model"]
     listen = ["psql", "-XAtq", database.uri]
-    with subprocess.Popen(listen, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as psql:
+    with subprocess.Popen(
+        listen, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1
+    ) as psql:
         assert psql.stdin and psql.stdout
         with subprocess.Popen(trainer.command("train"), stdout=subprocess.DEVNULL):
             newest = before

@@ -1,7 +1,10 @@
 """Reports, forgetting, the guard and generations. Every test runs on SQLite and on PostgreSQL."""
 
+import contextlib
 import os
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from harness import made_up
@@ -82,7 +85,7 @@ def test_the_guard_stops_poison_and_names_its_source(site):
     for arguments in ([], ["--if-new"]):
         done = site.run("train", *arguments, status=os.EX_DATAERR)
         assert "from eve" in done.stderr and "from mallory" in done.stderr
-        assert "verdicts change" in done.stdout
+        assert "Verdicts changed" in done.stdout
         assert model(site) == before
     site.run("train", "--force")
     assert model(site) != before
@@ -143,20 +146,30 @@ def test_retention_bounds_the_store_and_says_so(site):
     assert counts(site) == (150, 150, 0)
 
 
-def test_forgotten_text_leaves_every_file(trained):
-    # Too short to compress, and a word that this classifier keeps.
-    secret = b"zqxjkvbwpfy"
-    mail = b"Subject: " + secret + b"\n\n"
+@pytest.mark.parametrize("classifier", ["fused", "occurrence", "subject", "logistic"])
+def test_forgotten_text_leaves_every_file(trained, classifier):
+    secret = b"zqxjkvbwpfy"  # in mail that is too short to compress
 
     def traces():
-        return [path.name for path in trained.state.rglob("*") if path.is_file() and secret in path.read_bytes()]
+        files = filter(Path.is_file, trained.state.rglob("*"))
+        return [path.name for path in files if secret in path.read_bytes()]
 
-    trained.configure(classifier="subject").run("learn", "--spam", stdin=mail)
-    trained.run("train")
-    assert sorted(traces()) == ["model", "store.db"]
-    trained.run("forget", stdin=mail)
-    trained.run("train")
-    assert traces() == []
+    trained.configure(classifier=classifier)
+    # An open connection keeps SQLite from removing its write-ahead log.
+    with contextlib.closing(sqlite3.connect(trained.state / "store.db")) as other:
+        other.execute("PRAGMA user_version").fetchall()
+        learn(
+            trained,
+            "spam",
+            [b"Subject: %s\n\n%s %d\n" % (secret, secret, n) for n in range(5)],
+            "--user",
+            "ann",
+        )
+        trained.run("train")
+        trained.run("forget", "--user", "ann")
+        assert traces() == []
+    trained.run("learn", "--spam", stdin=b"Subject: %s\n\n" % secret)
+    assert traces() == ["store.db"]
 
 
 @pytest.mark.parametrize(

@@ -123,7 +123,9 @@ def test_a_daemon_refuses_a_damaged_model(hosts, postgresql):
 
 def test_the_timer_gives_way_to_another_hosts_training(hosts, postgresql):
     hosts[0].run("status")
-    with subprocess.Popen(["psql", "-XAtq", postgresql.uri], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
+    with subprocess.Popen(
+        ["psql", "-XAtq", postgresql.uri], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as other:
         other.stdin.write(b"SELECT pg_advisory_lock(x'6e626d696c740003'::bigint);\n")
         other.stdin.flush()
         other.stdout.readline()

@@ -22,7 +22,9 @@ def sql(site, statement, *values):
 def test_says_what_it_learned_and_skipped(site):
     folder = made_up.write_folder(site.dir / "ham", made_up.ham(30))
     (folder / "notes.txt").write_text("not mail")
-    done = site.run("train", "--ham", folder, "--spam", made_up.write_mbox(site.dir / "spam", made_up.spam(25)))
+    done = site.run(
+        "train", "--ham", folder, "--spam", made_up.write_mbox(site.dir / "spam", made_up.spam(25))
+    )
     assert "Learned 30 ham and 25 spam" in done.stdout
     assert site.status()["model"] in done.stdout
     assert "notes.txt" in done.stderr

@@ -83,10 +83,19 @@ TEST_F(SelectionTest, AFloodFromOneUserDisplacesNoOneElse) {
 
 TEST(FolderRoles, KnowsTheUsualNamesAtAnyLevel) {
   using enum FolderRole;
-  const std::vector<std::pair<std::string, FolderRole>> cases = {
-      {"INBOX", inbox},         {"INBOX.Junk", junk},    {"СПАМ", junk},          {"Courrier Indésirable", junk},
-      {"Trash.Junk", trash},    {"Deleted Items", trash}, {"Archives/2026", archive}, {"Archive.Sent", other},
-      {"INBOX.Projects", other}, {"Junkers", other}, {".Ind&AOk-sirables", junk}, {"R&D.Junk", junk},      {"", other}};
+  const std::vector<std::pair<std::string, FolderRole>> cases = {{"INBOX", inbox},
+                                                                 {"INBOX.Junk", junk},
+                                                                 {"СПАМ", junk},
+                                                                 {"Courrier Indésirable", junk},
+                                                                 {"Trash.Junk", trash},
+                                                                 {"Deleted Items", trash},
+                                                                 {"Archives/2026", archive},
+                                                                 {"Archive.Sent", other},
+                                                                 {"INBOX.Projects", other},
+                                                                 {"Junkers", other},
+                                                                 {".Ind&AOk-sirables", junk},
+                                                                 {"R&D.Junk", junk},
+                                                                 {"", other}};
   for (const auto& [name, role] : cases) EXPECT_EQ(role_of_folder(name, {}), role) << name;
 }
 

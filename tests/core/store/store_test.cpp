@@ -135,7 +135,8 @@ TEST_P(StoreTest, AReportBeatsALaterImport) {
 }
 
 TEST_P(StoreTest, HamWinsWithinOneImport) {
-  add({found(1, spam), found(1, ham), found(2, ham), found(2, spam), found(3, spam, 1, "a"), found(3, ham, 1, "b")});
+  add({found(1, spam), found(1, ham), found(2, ham), found(2, spam), found(3, spam, 1, "a"),
+       found(3, ham, 1, "b")});
   EXPECT_EQ(label_of(1) + label_of(2) + label_of(3), "hamhamham");
 }
 
@@ -229,15 +230,6 @@ TEST_P(StoreTest, ARollbackNeverReturnsToAWithdrawnModel) {
   EXPECT_FAILS(roll_back(store()), "no earlier model");
 }
 
-TEST_P(StoreTest, DropsEarlierModelsThatQuoteForgottenMail) {
-  const std::string innocent = train(0);
-  train(40);
-  const std::string live = train(80);
-  forget_messages(store(), std::vector{mail(41).id()}, 100);
-  EXPECT_EQ(drop_models_quoting_forgotten_mail(store()), 1);
-  EXPECT_EQ(kept(), (std::vector{live, innocent}));
-}
-
 TEST_P(StoreTest, ASpooledReportCountsOnceThoughDeliveredTwice) {
   const Spool spool(folder_);
   spool.add(std::vector{reported(1, spam, 10, "ann")});
@@ -279,8 +271,9 @@ TEST_P(StoreThreadsTest, RacingFirstUsersAllGetTheSchema) {
   std::vector<std::future<void>> hosts(8);
   int number = 0;
   for (auto& host : hosts) {
-    host = std::async(std::launch::async,
-                      [this, report = reported(++number, ham, 1)] { record_reports(*connect(), {&report, 1}); });
+    host = std::async(std::launch::async, [this, report = reported(++number, ham, 1)] {
+      record_reports(*connect(), {&report, 1});
+    });
   }
   for (auto& host : hosts) host.get();
   EXPECT_EQ(list_messages(store()).size(), hosts.size());
