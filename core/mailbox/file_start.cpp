@@ -57,4 +57,11 @@ bool is_utf16(std::string_view first_bytes) {
   return first_bytes.starts_with("\xFF\xFE") || first_bytes.starts_with("\xFE\xFF");
 }
 
+bool is_utf16_mail(std::string_view first_bytes) {
+  if (!is_utf16(first_bytes)) return false;
+  std::string ascii(first_bytes.substr(2));
+  std::erase(ascii, '\0');
+  return recognise(ascii).form != FileStart::Form::other;
+}
+
 }  // namespace nbmilter

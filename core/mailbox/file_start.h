@@ -21,5 +21,6 @@ bool starts_with_header(std::string_view text);
 std::string_view field_name(std::string_view text);
 
 bool is_utf16(std::string_view first_bytes);
+bool is_utf16_mail(std::string_view first_bytes);
 
 }  // namespace nbmilter

@@ -6,8 +6,12 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
+#include <utility>
+
+#include "core/mailbox/file_start.h"
 
 namespace nbmilter {
 
@@ -22,8 +26,17 @@ FileStream::FileStream(const std::string& path, bool is_standard_input)
 std::string_view FileStream::next_block() {
   if (ended_) return {};
   const int count = gzread(file_.get(), block_.data(), kBlockSize);
-  if (count == kBlockSize) return {block_.data(), kBlockSize};
+  if (count != kBlockSize) note_end();
+  const std::string_view block(block_.data(), count > 0 ? static_cast<size_t>(count) : 0);
+  if (std::exchange(at_start_, false)) {
+    lines_end_in_cr_ = block.find('\n') == std::string_view::npos && std::ranges::count(block, '\r') > 1;
+    if (is_utf16_mail(block)) fail("it is UTF-16; save it as UTF-8");
+  }
+  if (lines_end_in_cr_) std::replace(block_.begin(), block_.begin() + block.size(), '\r', '\n');
+  return block;
+}
 
+void FileStream::note_end() {
   ended_ = true;
   int status = Z_OK;
   gzerror(file_.get(), &status);
@@ -32,7 +45,6 @@ std::string_view FileStream::next_block() {
   } else if (status != Z_OK) {
     fail(status == Z_BUF_ERROR ? "its gzip data is truncated" : "its gzip data is damaged");
   }
-  return {block_.data(), count > 0 ? static_cast<size_t>(count) : 0};
 }
 
 bool FileStream::may_exceed(size_t size) const {

@@ -11,7 +11,8 @@ namespace nbmilter {
 
 inline constexpr std::string_view kStandardInputName = "-";
 
-// A file's bytes, block by block, unpacked if it is gzipped.
+// A file's bytes, block by block, unpacked if it is gzipped, and with LF for the lone CRs of old Mac
+// programs.
 class FileStream {
  public:
   static constexpr size_t kBlockSize = 64 * 1024;
@@ -27,13 +28,16 @@ class FileStream {
   bool may_exceed(size_t size) const;
 
  private:
+  void note_end();
   void fail(std::string_view cause);
 
   const std::string& path_;
   int fd_;  // closed with file_
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
   std::string error_;
+  bool at_start_ = true;
   bool ended_ = false;
+  bool lines_end_in_cr_ = false;
   std::array<char, kBlockSize> block_;
 };
 

@@ -97,11 +97,12 @@ TEST_F(MailReader, EveryWayToSaveAMessageGivesOneExcerpt) {
   const std::string plain = "Subject: a\n\nFrom me\n";
   write("m/plain", plain);
   write("m/crlf", "Subject: a\r\n\r\nFrom me\r\n");
+  write("m/cr", "Subject: a\r\rFrom me\r");
   write("m/bom.eml", "\xEF\xBB\xBF" + plain);
   write("m/mbox", "\xEF\xBB\xBF\n" + kFromLine + "Subject: a\n\n>From me\n\n");
   append_gzipped("m/packed", plain);
   read_path("m");
-  EXPECT_EQ(each([](const Mail& mail) { return mail.excerpt.bytes; }), Texts(5, make_excerpt(plain).bytes));
+  EXPECT_EQ(each([](const Mail& mail) { return mail.excerpt.bytes; }), Texts(6, make_excerpt(plain).bytes));
 }
 
 TEST_F(MailReader, NumbersTheMessagesOfAnMboxThatHasSeveral) {
@@ -167,6 +168,15 @@ TEST_F(MailReader, CountsWhatIsNotMailAndNamesWhatCannotBeRead) {
   EXPECT_EQ(read_path("m"), Texts{"a"});
   EXPECT_EQ(summary.not_mail, (Texts{"m/fifo", "m/config.yaml", "m/empty", "m/letter"}));
   EXPECT_EQ(summary.errors, Texts{"cannot read m/broken: No such file or directory"});
+}
+
+TEST_F(MailReader, SaysWhenMailOrAnIndexIsUtf16) {
+  std::string wide = "\xFF\xFE";
+  for (const char c : message("a")) wide += {c, '\0'};
+  write("wide", wide);
+  EXPECT_EQ(read({{Kind::path, "wide", {}}, {Kind::message, "wide", {}}}), Texts{});
+  EXPECT_EQ(summary.errors, Texts(2, "cannot read wide: it is UTF-16; save it as UTF-8"));
+  EXPECT_EQ(failure_of(Kind::index, "wide"), "wide is UTF-16; save it as UTF-8");
 }
 
 TEST_F(MailReader, ReadsEveryMemberOfAGzipFile) {
