@@ -62,10 +62,8 @@ void Chart::mark(size_t series, Point point, double radius, std::string_view too
   shapes_ += mark_at(series, pixel(point), radius, tooltip);
 }
 
-void Chart::bar(size_t series, double left, double right, double height) {
-  const Point corner = pixel({left, height});
-  shapes_ += fmt::format(R"(<rect class="bar s{}" x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}"/>)",
-                         series, corner.x, corner.y, pixel({right, height}).x - corner.x, kBottom - corner.y);
+void Chart::area(size_t series, std::span<const Point> points) {
+  shapes_ += fmt::format(R"(<polygon class="area s{}" points="{}"/>)", series, path_through(points));
 }
 
 void Chart::name(size_t series, std::string_view text) {

@@ -43,7 +43,7 @@ class Chart {
   // A dashed line to judge the data by.
   void guide(std::span<const Point> points);
   void mark(size_t series, Point point, double radius, std::string_view tooltip = {});
-  void bar(size_t series, double left, double right, double height);
+  void area(size_t series, std::span<const Point> points);
   void name(size_t series, std::string_view text);
 
   std::string figure(std::string_view title, std::string_view caption) const;

@@ -12,6 +12,10 @@ namespace {
 
 constexpr size_t kSubjectBytes = 80;
 
+std::string shortened(const std::string& subject) {
+  return subject.size() <= kSubjectBytes ? subject : std::string(utf8_prefix(subject, kSubjectBytes)) + "…";
+}
+
 // To two significant digits, rounded up so that it stays a bound.
 std::string bound_percent(double share) {
   const int decimals = std::max(0, 1 - static_cast<int>(std::floor(std::log10(100 * share))));
@@ -117,7 +121,7 @@ Table mistakes_table(const Evaluation& evaluation, const Result& result) {
   for (const auto& [outcome, subject] : result.mistakes) {
     table.rows.push_back({outcome.label == Label::ham ? "flagged ham" : "missed spam",
                           fmt::format("{:.2f}", outcome.score.log_odds), evaluation.sample_of(outcome).source,
-                          std::string(utf8_prefix(subject, kSubjectBytes))});
+                          shortened(subject)});
   }
   return table;
 }
@@ -137,7 +141,7 @@ std::string advice_lines(const Advice& advice, size_t tested_ham) {
   }
   std::string lines = fmt::format(
       "# Too little ham to show {}: {} were tested and it takes {}.\n"
-      "# Give more ham, or test all of it with --folds 5.\n",
+      "# Give more ham; with --folds, all of it is tested.\n",
       claim, tested_ham, advice.ham_needed);
   if (tested_ham > 0) {
     lines += fmt::format("# This much can show --max-ham-loss {}.\n",

@@ -21,14 +21,14 @@ body { font: 15px/1.45 system-ui, sans-serif; max-width: 72rem; margin: 2rem aut
 h2 { margin-top: 2.5rem; border-bottom: 2px solid var(--faint) }
 h3 { margin: 1.2rem 0 .4rem; font-size: 1rem }
 .row { display: flex; flex-wrap: wrap; gap: 0 2rem }
-.row > * { flex: 1 1 22rem; min-width: 0; margin: 0 }
+.row > * { flex: 1 1 26rem; min-width: 0; margin: 0 }
 .row > figure { max-width: 35rem }
-.row > .wide { flex: 0 1 auto }
+.row > .wide { flex: 1 1 auto }
 .table, pre { overflow-x: auto }
 table { border-collapse: collapse; font-size: 14px }
 th, td { padding: .25rem 1.1rem .25rem 0; border-bottom: 1px solid var(--faint); text-align: left; vertical-align: top }
 td { overflow-wrap: anywhere; unicode-bidi: isolate }
-.number, td:first-child { white-space: nowrap }
+td.number, td:first-child { white-space: nowrap }
 .number { text-align: right; font-variant-numeric: tabular-nums }
 pre { background: #8882; padding: .8rem }
 figcaption, .legend { font-size: 13px; overflow-wrap: anywhere }
@@ -40,9 +40,10 @@ text.y { text-anchor: end; dominant-baseline: middle }
 .grid { stroke: var(--faint) }
 .guide { fill: none; stroke: currentColor; stroke-dasharray: 5 4 }
 .line { fill: none; stroke: currentColor; stroke-width: 2 }
-.mark, .bar { fill: currentColor; fill-opacity: .65 }
+.mark { fill: currentColor; fill-opacity: .65 }
+.area { fill: currentColor; fill-opacity: .2; stroke: currentColor; stroke-width: 1.5 }
 .s0 { color: #1f7fc4 } .s1 { color: #e0620d } .s2 { color: #009e73 }
-.s3 { color: #c45fa0 } .s4 { color: #c9a400 } .s5 { color: #808080 }
+.s3 { color: #c45fa0 } .s4 { color: #6b6b8f } .s5 { color: #c9a400 }
 </style>
 <h1>nbmilter evaluation</h1>
 )";
@@ -54,8 +55,8 @@ std::string section(const Evaluation& evaluation, const Result& result) {
                         html_escaped(advice_lines(*result.advice, result.confusion.ham())));
   }
   html += fmt::format("<h3>By folder</h3>\n{}<div class=row>\n{}{}{}</div>\n", folders_table(result).html(),
-                      score_histogram(evaluation, result), calibration_plot(evaluation, result),
-                      likelihood_scatter(evaluation, result));
+                      likelihood_scatter(evaluation, result), score_histogram(evaluation, result),
+                      calibration_plot(evaluation, result));
   if (!result.mistakes.empty())
     html += "<h3>Worst mistakes</h3>\n" + mistakes_table(evaluation, result).html();
   return html;

@@ -39,18 +39,33 @@ double cut_of(const Experiment& experiment) {
   return logit(std::min(experiment.threshold, std::nextafter(1.0, 0.0)));
 }
 
-// The largest folders get a series each, and the others share the last.
+// The size of the start that all folders' paths share, up to a slash.
+size_t shared_path_size(const Result& result) {
+  const std::string& first = result.folders.begin()->first;
+  const auto differs = std::ranges::mismatch(first, result.folders.rbegin()->first).in1;
+  return std::string_view(first.begin(), differs).rfind('/') + 1;
+}
+
+// Folders of mostly ham get the even series, in cool colours, and the others the odd ones. The smaller
+// folders of a class share its last.
 std::map<std::string_view, size_t> name_folders(const Result& result, Chart& chart) {
-  std::vector<std::pair<size_t, std::string_view>> folders;
-  for (const auto& [folder, counts] : result.folders)
-    folders.emplace_back(counts.ham() + counts.spam(), folder);
-  std::ranges::sort(folders, std::greater());
   std::map<std::string_view, size_t> series_of;
-  for (size_t at = 0; at < folders.size(); ++at) {
-    const std::string_view folder = folders[at].second;
-    series_of[folder] = std::min(at, Chart::kSeries - 1);
-    const bool is_shared = at == Chart::kSeries - 1 && folders.size() > Chart::kSeries;
-    if (at < Chart::kSeries) chart.name(at, is_shared ? "other folders" : folder);
+  for (const Label label : {Label::ham, Label::spam}) {
+    std::vector<std::pair<size_t, std::string_view>> folders;
+    for (const auto& [folder, counts] : result.folders) {
+      const Label mostly = counts.spam() > counts.ham() ? Label::spam : Label::ham;
+      if (mostly == label) folders.emplace_back(counts.ham() + counts.spam(), folder);
+    }
+    std::ranges::sort(folders, std::greater());
+    constexpr size_t kLast = Chart::kSeries / 2 - 1;
+    for (size_t at = 0; at < folders.size(); ++at) {
+      const std::string_view folder = folders[at].second;
+      series_of[folder] = 2 * std::min(at, kLast) + static_cast<size_t>(label);
+      if (at > kLast) continue;
+      const bool is_shared = at == kLast && folders.size() > kLast + 1;
+      chart.name(series_of[folder], is_shared ? fmt::format("other {}", name_of(label))
+                                              : folder.substr(shared_path_size(result)));
+    }
   }
   return series_of;
 }
@@ -99,12 +114,19 @@ std::string score_histogram(const Evaluation& evaluation, const Result& result) 
     y.ticks.push_back({static_cast<double>(tick), std::to_string(tick)});
 
   Chart chart(x, y);
-  const double width = (x.high() - x.low()) / kHistogramBins;
-  for (const auto& [place, count] : counts) {
-    const double left = x.low() + width * static_cast<double>(place.second);
-    chart.bar(static_cast<size_t>(place.first), left, left + width, count);
+  const auto edge = [&x](size_t bin) {
+    return std::lerp(x.low(), x.high(), static_cast<double>(bin) / kHistogramBins);
+  };
+  for (const Label label : {Label::ham, Label::spam}) {
+    std::vector<Point> outline = {{x.low(), 0}};
+    for (size_t bin = 0; bin < kHistogramBins; ++bin) {
+      const double count = counts[{label, bin}];
+      outline.insert(outline.end(), {{edge(bin), count}, {edge(bin + 1), count}});
+    }
+    outline.push_back({x.high(), 0});
+    chart.area(static_cast<size_t>(label), outline);
+    chart.name(static_cast<size_t>(label), name_of(label));
   }
-  for (const Label label : {Label::ham, Label::spam}) chart.name(static_cast<size_t>(label), name_of(label));
   chart.guide(std::array{Point{cut, y.low()}, Point{cut, y.high()}});
   return chart.figure(
       "Scores", "Mail to the right of the dashed line is flagged. The outer bars hold all beyond them.");
@@ -148,7 +170,7 @@ std::string likelihood_scatter(const Evaluation& evaluation, const Result& resul
 
   std::erase_if(marks, [&x](const auto& mark) { return std::min(mark.first.x, mark.first.y) < x.low(); });
   const auto series_of = name_folders(result, chart);
-  for (const auto& [point, folder] : marks) chart.mark(series_of.at(folder), point, 2.2);
+  for (const auto& [point, folder] : marks) chart.mark(series_of.at(folder), point, 2);
   const double cut = cut_of(evaluation.experiment);
   if (std::abs(cut) < x.high() - x.low()) {
     const double left = x.low() - std::min(cut, 0.0);

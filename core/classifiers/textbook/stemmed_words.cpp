@@ -46,6 +46,11 @@ std::string with_each_character(std::string_view text, Change change) {
   return changed;
 }
 
+UChar32 space_for_punctuation(UChar32 character) {
+  const bool is_of_a_word = (U_GET_GC_MASK(character) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_N_MASK)) != 0;
+  return is_of_a_word || character == '_' ? character : ' ';
+}
+
 // `match_size` sees the text from some point on and returns how much of its start to replace.
 template <class MatchSize>
 std::string with_matches_replaced(std::string_view text, MatchSize match_size, std::string_view replacement) {
@@ -114,7 +119,7 @@ std::vector<std::string> stemmed_words(const Message& message, const LogisticSet
   if (steps.replace_urls) text = with_matches_replaced(text, url_size, " URL ");
   if (steps.replace_numbers) text = with_matches_replaced(text, number_size, "NUMBER");
   if (steps.remove_punctuation) {
-    text = with_each_character(text, [](UChar32 c) { return u_isalnum(c) != 0 || c == '_' ? c : ' '; });
+    text = with_each_character(text, space_for_punctuation);
   }
   std::vector<std::string> words = split_at_spaces(text);
   if (steps.stem) stem_each(words);

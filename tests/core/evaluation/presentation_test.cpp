@@ -21,7 +21,7 @@ TEST(Table, CsvRunsNoFormula) {
 }
 
 TEST(Table, HtmlAndJsonKeepTextAsText) {
-  EXPECT_NE(table_of({{"<b>", "1"}}).html().find("<td>&lt;b&gt;</td>"), std::string::npos);
+  EXPECT_NE(table_of({{"<b>", "1"}}).html().find("<td>&#60;b&#62;</td>"), std::string::npos);
   EXPECT_EQ(table_of({{"\"", "1"}}).json(), "{\"term\":\"\\\"\",\"n\":1}\n");
 }
 
