@@ -3,11 +3,6 @@ if(CMAKE_INSTALL_PREFIX_INITIALIZED_TO_DEFAULT)
   set(CMAKE_INSTALL_PREFIX /usr CACHE PATH "Where to install" FORCE)
 endif()
 
-# Whatever the umask.
-set(open_to_all OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
-set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS ${open_to_all})
-install(CODE "set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS ${open_to_all})")
-
 install(TARGETS nbmilter DESTINATION bin)
 install(FILES nbmilter.service nbmilter-train.service nbmilter-train.timer DESTINATION lib/systemd/system)
 install(FILES sysusers.conf DESTINATION lib/sysusers.d RENAME nbmilter.conf)
@@ -15,7 +10,8 @@ install(FILES tmpfiles.conf DESTINATION lib/tmpfiles.d RENAME nbmilter.conf)
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME nbmilter)
 install(DIRECTORY ../config/ DESTINATION share/nbmilter
         REGEX "\\.(h|cpp|txt)$" EXCLUDE
-        PATTERN nbmilter-report PERMISSIONS ${open_to_all})
+        PATTERN nbmilter-report PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE
+                                            WORLD_READ WORLD_EXECUTE)
 install(DIRECTORY ../docs/ DESTINATION share/doc/nbmilter FILES_MATCHING PATTERN *.md)
 configure_file(install.cmake.in install.cmake @ONLY)
 install(SCRIPT ${CMAKE_CURRENT_BINARY_DIR}/install.cmake)
@@ -24,6 +20,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_SET_DESTDIR ON)
 set(CPACK_INSTALL_PREFIX /usr)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/package.cmake)
 set(CPACK_PACKAGE_CONTACT "The nbmilter project <nbmilter@localhost>")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION mail)

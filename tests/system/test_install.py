@@ -47,7 +47,7 @@ def test_anyone_can_read_it_and_only_root_can_write_it(contents):
 
 def test_cmake_installs_the_same_files_and_makes_the_user(sandboxed):
     printed = sandboxed(f"""
-        rm /usr/bin/nbmilter; userdel nbmilter; groupdel nbmilter-report
+        rm /usr/bin/nbmilter; userdel nbmilter; groupdel nbmilter-report; umask 077
         cmake --install "$BUILD" >&2
         cd /; ls {" ".join(FILES)} >&2
         setpriv --reuid nbmilter --regid nbmilter --clear-groups nbmilter check-config >&2
