@@ -69,7 +69,7 @@ class Rspamd(Server):
         config.write_text(self._config(redis.port))
         folders = [f"--var={name}={self.dir}" for name in ("DBDIR", "RUNDIR")]
         command = ["rspamd", "--no-fork", "-u", "nobody", "-g", "nogroup", "-c", str(config), *folders]
-        self.launch(command, lambda: Milter(self.socket).close())
+        self.launch(command, self._probe)
 
     def train(self, messages: list[Message]) -> None:
         for message in messages:
@@ -78,6 +78,10 @@ class Rspamd(Server):
             connection.request("POST", f"/learn{message.label}", message.path.read_bytes())
             connection.getresponse().read()
             connection.close()
+
+    def _probe(self) -> None:
+        connect(("127.0.0.1", self.port)).close()
+        Milter(self.socket).close()
 
     def _config(self, redis_port: int) -> str:
         return f"""\

@@ -33,7 +33,9 @@ def _serving_cpu(address: Path, pids: list[int], mail: list[list[Event]], verdic
 
     def send(script: list[Event]) -> str | None:
         with Milter(address) as milter:
-            return milter.play(script).headers.get("X-Spam")
+            outcome = milter.play(script)
+        # rspamd sets its header by changing one that is not there.
+        return (outcome.headers | {name: value for name, _, value in outcome.changed}).get("X-Spam")
 
     before = cpu_seconds(pids)
     with ThreadPoolExecutor(CONNECTIONS) as pool:

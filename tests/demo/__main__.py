@@ -84,6 +84,7 @@ def main() -> None:
         parser.error("give both --ham and --spam, or neither")
 
     with Site() as site:
+        site.dir.chmod(0o700)  # It may hold the user's mail.
         unseen = train_on_own_mail(site, own.ham, own.spam) if own.ham else train_on_samples(site)
 
         say("Start the daemon, and send it unseen mail over the milter protocol")

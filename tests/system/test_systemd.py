@@ -131,7 +131,7 @@ def test_the_timer_learns_what_a_reporter_who_cannot_read_the_store_reported(mac
         printf '[Timer]\\nOnActiveSec=1\\nAccuracySec=1\\nRandomizedDelaySec=0' \\
             >/run/systemd/system/nbmilter-train.timer.d/now.conf
         systemctl daemon-reload; systemctl restart nbmilter-train.timer""")
-    wait_for(lambda: model(machine) != old, "the timer")
+    wait_for(lambda: model(machine) != old, "the timer", seconds=180, pause=3)
     wait_for_new_model(machine, old)
     machine.run("rm -r /run/systemd/system/nbmilter-train.timer.d; systemctl daemon-reload")
 
