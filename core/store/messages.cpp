@@ -113,8 +113,8 @@ std::vector<Entry> list_messages(Database& store) {
     return std::tie(a.id, b.reported, b.seen_at, a.label, a.user) <
            std::tie(b.id, a.reported, a.seen_at, b.label, b.user);
   });
-  const auto overruled = std::ranges::unique(entries, {}, &Entry::id);
-  entries.erase(overruled.begin(), overruled.end());
+  const auto same_message = [](const Entry& a, const Entry& b) { return a.id == b.id; };
+  entries.erase(std::unique(entries.begin(), entries.end(), same_message), entries.end());
   std::ranges::stable_sort(entries, {}, &Entry::sent_at);
   return entries;
 }

@@ -103,16 +103,23 @@ class ModelKeeper::Worker {
         work();
         if (std::exchange(failing_, false)) log(false, "the store works again");
         pause();
+      } catch (const StoreUnavailable& error) {
+        // An import holds an SQLite store for as long as it takes, which is no fault.
+        back_off(error, !orders_.store.empty());
       } catch (const std::exception& error) {
-        database_.reset();
-        if (complaints_.is_due(error.what())) log(true, error.what());
-        failing_ = true;
-        std::this_thread::sleep_for(kRound);
+        back_off(error, true);
       }
     }
   }
 
  private:
+  void back_off(const std::exception& error, bool is_fault) {
+    database_.reset();
+    failing_ = failing_ || is_fault;
+    if (is_fault && complaints_.is_due(error.what())) log(true, error.what());
+    std::this_thread::sleep_for(kRound);
+  }
+
   void take_orders() {
     std::unique_lock lock(shared_->orders_mutex);
     const Shared::Orders before = std::exchange(orders_, shared_->orders);
@@ -154,9 +161,10 @@ class ModelKeeper::Worker {
     if (!fetches_.is_due(fmt::format("{} {}", serving, history.live()->id))) return;
     try {
       install_live_model(database(), orders_.state_dir);
+    } catch (const OutdatedModel&) {
+      throw;
     } catch (const Failure& failure) {
-      if (failure.exit_status() == EX_TEMPFAIL || dynamic_cast<const OutdatedModel*>(&failure) != nullptr)
-        throw;
+      if (failure.exit_status() == EX_TEMPFAIL) throw;
       log(true, failure.what());  // to reconnect would only fetch the same model again
       return;
     }
