@@ -1,12 +1,13 @@
 #include <array>
 
 #include "core/classifiers/classifier.h"
+#include "core/classifiers/fused/fused.h"
 #include "core/classifiers/textbook/textbook.h"
 
 namespace nbmilter {
 
 std::span<const Engine> engines() {
-  static const std::array all = {occurrence_engine(), subject_engine(), logistic_engine()};
+  static const std::array all = {fused_engine(), occurrence_engine(), subject_engine(), logistic_engine()};
   return all;
 }
 

@@ -26,8 +26,8 @@ std::vector<Field> Excerpt::fields() const {
   return fields;
 }
 
-std::string_view Excerpt::field(std::string_view name) const {
-  for (const Field& field : fields()) {
+std::string_view first_value(const std::vector<Field>& fields, std::string_view name) {
+  for (const Field& field : fields) {
     if (equal_ignoring_case(field.name, name)) return field.value;
   }
   return {};

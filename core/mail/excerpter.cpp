@@ -11,6 +11,7 @@
 #include "core/mail/message_reader.h"
 #include "core/mail/mime_walker.h"
 #include "core/text/ascii.h"
+#include "core/features/tune.h"
 
 namespace nbmilter {
 namespace {
@@ -65,6 +66,10 @@ class Excerpter::Writer : public MimeHandler {
     if (entity.depth == 0) {
       if (equal_ignoring_case(name, kLimitsField)) limits_.add(Limits::from_names(value));
       if (is_local_field(lower_name_, marks_)) return;
+      if (lower_name_ == std::string_view("received") && !past_own_received_) {
+        if (may_be_own_received(value) && !TUNE(RECEIVED, 0)) return;
+        past_own_received_ = true;
+      }
       if (lower_name_ == std::string_view("subject")) value = without_spam_tags(value, marks_);
     } else if (equal_ignoring_case(name, kSizeField)) {
       return;
@@ -151,6 +156,7 @@ class Excerpter::Writer : public MimeHandler {
   std::string body_;
 
   std::string lower_name_;
+  bool past_own_received_ = false;
   size_t header_size_ = 0;
   std::bitset<kEssentialFields.size()> essentials_seen_;
   uint64_t payload_size_ = 0;

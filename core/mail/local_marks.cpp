@@ -8,8 +8,8 @@ namespace nbmilter {
 namespace {
 
 constexpr auto kLocalNames = std::to_array<std::string_view>(
-    {// Transport and delivery. A stored message does not say which Received fields the milter never saw.
-     "received", "return-path", "delivered-to", "delivery-date", "envelope-to", "envelope-from", "bcc",
+    {// Delivery.
+     "return-path", "delivered-to", "delivery-date", "envelope-to", "envelope-from", "bcc",
      "resent-bcc", "apparently-to",
      // Mail stores.
      "content-length", "lines", "status",
@@ -59,7 +59,7 @@ constexpr auto kLocalPrefixes = std::to_array<std::string_view>({"original-to",
                                                                  "ironport",
                                                                  "pmx-",
                                                                  "cmae-",
-                                                                 "sanitizer",
+                                                                 "sanitizer", "miltered", "j-chkmail",
                                                                  "filter"});
 constexpr auto kVerdictWords =
     std::to_array<std::string_view>({"spam", "virus", "scann", "junk", "phish", "bayes"});
@@ -91,6 +91,17 @@ bool is_local_field(std::string_view name, const SiteMarks& marks) {
               kLocalPrefixes,
               [&](auto prefix) { return prefix[0] == name[0] && name.starts_with(prefix); }) ||
           std::ranges::any_of(kVerdictWords, [&](auto word) { return contains(name, word); }));
+}
+
+bool may_be_own_received(std::string_view value) {
+  const size_t by = value.starts_with("by ") ? 0 : value.find(" by ");
+  if (by == std::string_view::npos) return false;
+  std::string_view stamp = value.substr(by + 3);
+  if (contains(stamp, " with LMTP") || contains(stamp, "amavis")) return true;
+  // Postfix and Sendmail put their name or version, which a site may change, straight after the host's.
+  stamp = trim(stamp);
+  take_until(stamp, ' ');
+  return stamp.starts_with('(');
 }
 
 std::string_view without_spam_tags(std::string_view subject, const SiteMarks& marks) {

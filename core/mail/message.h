@@ -36,6 +36,8 @@ struct Message {
   std::vector<Part> parts;  // in the order sent, a container before its children
   Limits limits;
 
+  // The value of the first field of this name; empty if there is none.
+  std::string_view field(std::string_view name) const { return first_value(fields, name); }
   // The visible text of all parts.
   std::string text() const;
 };

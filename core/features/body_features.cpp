@@ -1,0 +1,124 @@
+#include <cstring>
+
+#include "core/features/address.h"
+#include "core/features/channels.h"
+#include "core/features/tune.h"
+#include "core/text/ascii.h"
+#include "core/text/escape.h"
+
+namespace nbmilter {
+namespace {
+
+constexpr size_t kMaxLinks = 40;
+constexpr size_t kMaxLinkWords = 9;
+constexpr size_t kMaxSampledParts = 16;
+
+size_t find_text(std::string_view text, std::string_view wanted, size_t from = 0) {
+  const void* found = memmem(text.data() + from, text.size() - from, wanted.data(), wanted.size());
+  return found == nullptr ? std::string_view::npos : static_cast<size_t>(static_cast<const char*>(found) - text.data());
+}
+
+// An mbox may have put a '>' before any "From ", and not every kind of mbox takes it off again.
+void append_without_mbox_quotes(std::string& sample, std::string_view text, size_t size) {
+  const size_t end = sample.size() + size;
+  while (sample.size() < end && !text.empty()) {
+    const std::string_view ahead = text.substr(0, end - sample.size() + 64);
+    const size_t quote = find_text(ahead, ">From ");
+    if (quote == std::string_view::npos) {
+      sample += ahead;
+      break;
+    }
+    sample += ahead.substr(0, ahead.find_last_not_of('>', quote) + 1);
+    text.remove_prefix(quote + 1);
+  }
+  sample.resize(utf8_prefix(sample, end).size());
+}
+
+void add_link(Collector& collector, const Link& link, std::string_view sender) {
+  const WebAddress address(link.address);
+  const std::string_view domain = registered_domain(address.host);
+  const bool is_numeric = !address.host.empty() && is_digit(address.host.back());
+  collector.add(link.is_image ? Scope("image scheme") : Scope("scheme"), address.scheme);
+  if (address.scheme == "cid" || address.scheme == "data") return;
+  collector.add("host", address.host);
+  collector.add("domain", is_numeric ? "a number" : domain);
+  if (!is_numeric) collector.add("top domain", domain.substr(domain.rfind('.') + 1));
+  collector.add(link.is_image ? Scope("image from") : Scope("link to"), domain == sender ? "the sender" : "another domain");
+  if (address.has_port) collector.add("link has a port", "");
+  if (address.has_user && address.scheme != "mailto") collector.add("link has a user name", "");
+  std::string words = address.host.substr(0, 80) + address.path.substr(0, 80);
+  for (char& c : words) c = c == '.' || c == '-' || c == '_' ? ' ' : c;
+  collector.add_words("word", words, kMaxLinkWords);
+
+  const std::string_view label = trim(link.label);
+  if (!contains(label, ".") || contains(label, " ")) return;
+  const WebAddress shown(label);
+  if (!contains(shown.host, ".") || !is_letter(shown.host.back())) return;
+  collector.add("shown address", registered_domain(shown.host) == domain ? "is the real one" : "differs from the real one");
+}
+
+// Calls `visit` with each address that a mail client would make clickable.
+template <class Visit>
+void for_each_written_address(std::string_view text, Visit visit) {
+  const auto ends_address = [](char c) { return is_space(c) || c == '<' || c == '>' || c == '"' || c == ')' || c == ']'; };
+  for (const std::string_view sign : {"://", "www."}) {
+    size_t count = 0;
+    for (size_t at = find_text(text, sign); at != std::string_view::npos && count < kMaxLinks; ++count) {
+      size_t start = at;
+      while (start > 0 && at - start < 5 && is_letter(text[start - 1])) --start;
+      const auto* end = std::find_if(text.begin() + at, text.end(), ends_address);
+      if (at == 0 || text[at - 1] != '/') visit(std::string_view(text.begin() + start, end).substr(0, 256));
+      at = find_text(text, sign, static_cast<size_t>(end - text.begin()));
+    }
+  }
+}
+
+}  // namespace
+
+std::string sample_text(const Message& message) {
+  // What the reader sees first comes first: HTML, then plain text, then attachments.
+  std::vector<const Part*> parts;
+  for (const Part& part : message.parts) {
+    if (!part.text.empty()) parts.push_back(&part);
+  }
+  std::ranges::stable_sort(parts, {}, [](const Part* part) { return std::pair(part->is_attached, part->type != "text/html"); });
+  parts.resize(std::min(parts.size(), kMaxSampledParts));
+
+  const size_t budget = TUNE(SAMPLE, 9000);
+  size_t wanted_later = 0;
+  for (const Part* part : parts) wanted_later += part->text.size();
+  std::string sample;
+  sample.reserve(std::min(budget, wanted_later) + 128);
+  for (const Part* part : parts) {
+    wanted_later -= part->text.size();
+    if (!sample.empty()) sample += '\n';
+    const size_t left = budget - std::min(budget, sample.size());
+    append_without_mbox_quotes(sample, part->text, left - std::min(wanted_later, left / 3));
+  }
+  if (TUNE(NL, 1)) std::ranges::replace(sample, '\n', ' ');
+  return sample;
+}
+
+void add_links(Collector& collector, const Message& message, std::string_view text) {
+  const std::string sender_host = mail_domain(message.field("from"));
+  const std::string_view sender = registered_domain(sender_host);
+  size_t count = 0;
+  for (const Part& part : message.parts) {
+    for (const Link& link : part.links) {
+      if (count++ < kMaxLinks) add_link(collector, link, sender);
+    }
+  }
+  for_each_written_address(text, [&](std::string_view address) {
+    if (count++ < kMaxLinks * 2) add_link(collector, {std::string(address), "", false}, sender);
+  });
+  collector.add_count("links", count);
+}
+
+void add_markup(Collector& collector, const Message& message) {
+  for (const Part& part : message.parts) {
+    const std::string markup = lower_case(part.markup);
+    for (std::string_view rest = markup; !rest.empty();) collector.add("", take_until(rest, '\n'));
+  }
+}
+
+}  // namespace nbmilter
