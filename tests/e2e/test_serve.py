@@ -54,16 +54,14 @@ def test_with_no_model_mail_passes_until_one_is_trained(site):
 def test_scores_as_classify_does_and_logs_no_text(trained):
     daemon = trained.serve()
     with trained.connect() as milter:
-        for message, answer in (HAM, "No"), (SPAM, "Yes"):
-            outcome = milter.send(message)
+        for message, answer, verdict, action in (HAM, "No", "ham", "accept"), (SPAM, "Yes", "spam", "tag"):
+            outcome, result = milter.send(message), trained.classify(message)
             assert (outcome.action, outcome.headers["X-Spam"]) == ("accept", answer)
-            assert float(outcome.status["score"]) == pytest.approx(
-                trained.classify(message)["score"], abs=0.001
+            assert outcome.status["score"] == f"{result['score']:.3f}"
+            daemon.wait_for_log(
+                f"info message queue_id=4F2A91C07B client=192.0.2.7 verdict={verdict} "
+                f"score={result['score']:.3f} action={action} model={result['model']} time_ms=[0-9.]+$"
             )
-    line = r"info message queue_id=4F2A91C07B client=192.0.2.7 verdict={} score=\S+ action={} model=\w{{8}} time_ms=\S+$"
-    assert daemon.wait_for_log(line.format("ham", "accept")) and daemon.wait_for_log(
-        line.format("spam", "tag")
-    )
     assert daemon.log.count("\n") == 3
 
 
@@ -265,6 +263,7 @@ def test_started_by_root_it_becomes_the_owner_of_the_state(site):
 def test_tells_systemd_how_it_is_and_writes_for_the_journal(site):
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(str(site.dir / "notify"))
+        (site.dir / "notify").chmod(0o666)
         systemd.settimeout(DEADLINE)
 
         def as_a_service():
