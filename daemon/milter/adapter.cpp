@@ -8,11 +8,26 @@
 #include <csignal>
 #include <string>
 
+#include "daemon/milter/packet.h"
+
+// The dynamic linker gives libmilter these two definitions in place of the usual ones.
+extern "C" {
+
 // libmilter starts a thread that calls sigwait and stops the filter on SIGHUP, SIGTERM and SIGINT, stranding
-// messages. This definition takes the place of libc's and parks that thread; the daemon uses sigtimedwait.
-extern "C" [[gnu::used, gnu::visibility("default")]] int sigwait(const sigset_t* /*signals*/,
-                                                                 int* /*taken*/) {
+// messages. This parks that thread; the daemon uses sigwaitinfo.
+[[gnu::used]] int sigwait(const sigset_t* /*signals*/, int* /*taken*/) {
   for (;;) pause();
+}
+
+// libmilter's own reader polls before each read, and lets one half-sent packet hold up other connections.
+[[gnu::used]] char* mi_rd_cmd(int connection, timeval* timeout, char* command, size_t* size, char* /*name*/) {
+  // Command 0 ends the connection.
+  auto packet =
+      nbmilter::read_packet(connection, std::chrono::seconds(timeout->tv_sec)).value_or(nbmilter::Packet());
+  *command = packet.command;
+  *size = packet.size;
+  return packet.data.release();
+}
 }
 
 namespace nbmilter {
@@ -22,8 +37,6 @@ constexpr unsigned long kActions = SMFIF_ADDHDRS | SMFIF_CHGHDRS | SMFIF_QUARANT
 // MAIL does get a reply. Otherwise Postfix would hold the event back, and a stop would miss the message.
 constexpr unsigned long kSavedSteps = SMFIP_NOHELO | SMFIP_NOUNKNOWN | SMFIP_NOEOH | SMFIP_NR_CONN |
                                       SMFIP_NR_RCPT | SMFIP_NR_HDR | SMFIP_NR_BODY;
-// Postfix passes header fields of up to 100 KB, and a longer packet than this ends the connection.
-constexpr size_t kMaxPacketBytes = 1024 * 1024 - 1;
 
 MilterHost* host = nullptr;
 bool wants_data_step = false;
@@ -52,9 +65,13 @@ char* text(const std::string& string) {
   return text(string.c_str());
 }
 
-std::string_view macro(SMFICTX* context, const char* name) {
-  const char* value = smfi_getsymval(context, text(name));
-  return value == nullptr ? "" : value;
+// libmilter ignores an empty list of macros, so without the wipe the last message's value would stand.
+std::string take_macro(SMFICTX* context, const char* name) {
+  char* value = smfi_getsymval(context, text(name));
+  if (value == nullptr) return {};
+  std::string taken = value;
+  *value = '\0';
+  return taken;
 }
 
 Connection& connection_of(SMFICTX* context) {
@@ -160,8 +177,8 @@ sfsistat on_mail(SMFICTX* context, char** words) try {
   // Counted before `stopping` is read, so that a stop either sees this message or is seen by it.
   Flight& flight = connection.message.emplace();
   if (stopping) return give_up(context, "a message began while the daemon was stopping");
-  flight.session.emplace(host->snapshot(),
-                         Envelope{connection.client, words[0], !macro(context, "{auth_authen}").empty()});
+  flight.session.emplace(
+      host->snapshot(), Envelope{connection.client, words[0], !take_macro(context, "{auth_authen}").empty()});
   return SMFIS_CONTINUE;
 } catch (const std::exception& error) {
   return give_up(context, error.what());
@@ -188,7 +205,7 @@ sfsistat on_end(SMFICTX* context) try {
   if (session == nullptr) return give_up(context, "a message ended that had not begun");
   Connection& connection = connection_of(context);
   const Outcome outcome = session->finish();
-  host->report(macro(context, "i"), connection.client, outcome);
+  host->report(take_macro(context, "i"), connection.client, outcome);
   const sfsistat reply = carry_out(context, outcome.decision, session->settings());
   connection.message.reset();
   return reply;
@@ -227,7 +244,7 @@ void run_milter(int listening_socket, bool over_tcp, MilterHost& milter_host) {
   filter.xxfi_eom = on_end;
   filter.xxfi_abort = on_abort;
   filter.xxfi_close = on_close;
-  smfi_setmaxdatasize(kMaxPacketBytes);
+  smfi_setmaxdatasize(kMaxPacketBytes - 1);
   smfi_setbacklog(SOMAXCONN);
   // "fd:" is Debian's addition to libmilter.
   if (smfi_register(filter) == MI_SUCCESS &&

@@ -102,6 +102,13 @@ def test_cut_connections_and_garbage_change_nothing_for_other_mail(trained):
         for data in noise:
             held.enter_context(connect(trained.address)).sendall(data)
         assert trained.send(HAM) == expected
+        # Stopped, the daemon meets these and a sound connection in one burst.
+        daemon.send_signal(signal.SIGSTOP)
+        for _ in range(20):
+            held.enter_context(connect(trained.address)).sendall(greeting[:7])
+        (last := held.enter_context(connect(trained.address))).sendall(greeting)
+        daemon.send_signal(signal.SIGCONT)
+        assert last.recv(5)[4:] == b"O"
     with trained.connect() as milter:
         milter.play(events(GTUBE)[:-1])
         milter.abort()
