@@ -24,6 +24,7 @@ h3 { margin: 1.2rem 0 .4rem; font-size: 1rem }
 .row > * { flex: 1 1 26rem; min-width: 0; margin: 0 }
 .row > figure { max-width: 35rem }
 .row > .wide { flex: 1 1 auto }
+.wide + figure { flex-basis: 22rem }
 .table, pre { overflow-x: auto }
 table { border-collapse: collapse; font-size: 14px }
 th, td { padding: .25rem 1.1rem .25rem 0; border-bottom: 1px solid var(--faint); text-align: left; vertical-align: top }

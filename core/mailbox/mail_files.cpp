@@ -123,15 +123,14 @@ class Lister {
     for (const auto& [name, type] : entries_of(folder)) {
       if (name == "." || name == ".." || (maildir && name == "tmp")) continue;
       std::string path = joined(folder, name);
+      // Plain files skip the stat call where they can. Opening a broken link reports it.
       struct stat status {};
       const bool needs_status = type != DT_REG || (!holds_maildir_entries && !labelled_.empty());
-      if (!needs_status || stat(path.c_str(), &status) != 0) {
-        add_file(std::move(path), kind);  // opening it reports a broken link
-      } else if (labelled_.contains(id_of(status))) {
-        continue;
-      } else if (inputs_[input_].label == Label::ham && holds_unwanted_mail(name, status)) {
+      const bool has_status = needs_status && stat(path.c_str(), &status) == 0;
+      if (has_status && labelled_.contains(id_of(status))) continue;
+      if (has_status && inputs_[input_].label == Label::ham && holds_unwanted_mail(name, status)) {
         summary_.not_ham.push_back(path);
-      } else if (S_ISREG(status.st_mode)) {
+      } else if (!has_status || S_ISREG(status.st_mode)) {
         add_file(std::move(path), kind);
       } else if (!S_ISDIR(status.st_mode)) {
         summary_.not_mail.push_back(path);
