@@ -2,7 +2,6 @@
 
 import email.parser
 import email.policy
-import itertools
 import math
 import random
 from collections.abc import Callable
@@ -10,11 +9,11 @@ from email.message import EmailMessage
 from functools import partial
 
 from harness import made_up
-from harness.site import Daemon, Site
-from harness.waiting import wait_for
+from harness.site import Site
 
 from .corpus import Corpus
 from .measure import Table, cost
+from .reloading import Reloader
 
 ROUNDS = 5
 TEXTBOOK = ("occurrence", "subject", "logistic")
@@ -82,7 +81,7 @@ def _times(make: Callable[[random.Random, str], EmailMessage], count: int) -> di
     with Site() as site:
 
         def record(name: str, work: Callable[[], object], rounds: int = 1) -> None:
-            times[name] = f"{1e3 * cost(work, rounds).wall:,.0f} ms"
+            times[name] = f"{1e3 * cost(work, rounds).wall:,.1f} ms"
 
         inbox = site.dir / "vmail/user/Maildir"
         for label, folder in (("ham", inbox), ("spam", inbox / ".Junk")):
@@ -96,8 +95,9 @@ def _times(make: Callable[[random.Random, str], EmailMessage], count: int) -> di
         )
         times["Messages of the kind"] = f"{2 * count:,}"
 
-        record("`train --mail-root`", partial(site.run, "train", "--mail-root", site.dir / "vmail"))
-        record("The same, with nothing new", partial(site.run, "train", "--mail-root", site.dir / "vmail"))
+        scan = partial(site.run, "train", "--if-new", "--mail-root", site.dir / "vmail")
+        record("`train --if-new --mail-root`", scan)
+        record("The same, with nothing new", scan)
         record("`classify`, all", partial(site.run, "classify", *folders[1::2]))
         record("`classify`, one", partial(site.run, "classify", unseen[0]), ROUNDS)
         record("`explain`, one", partial(site.run, "explain", unseen[0]), ROUNDS)
@@ -108,19 +108,14 @@ def _times(make: Callable[[random.Random, str], EmailMessage], count: int) -> di
         record("`export`", partial(site.run, "export", site.dir / "export"))
         record("`evaluate`", partial(site.run, "evaluate"))
         record("`terms`", partial(site.run, "terms", "--class", "spam"))
-        daemon, reloads = site.serve(), itertools.count(1)
-        record("Reload", lambda: _reload(daemon, next(reloads)), ROUNDS)
-        daemon.stop()
+        reloader = Reloader(site)
+        record("Reload", reloader.reload, ROUNDS)
+        reloader.daemon.stop()
         for classifier in TEXTBOOK:
             site.configure(classifier=classifier)
             record(f"`train`, {classifier}", partial(site.run, "train", "--force"))
             record(f"`classify`, all, {classifier}", partial(site.run, "classify", *folders[1::2]))
     return times
-
-
-def _reload(daemon: Daemon, number: int) -> None:
-    daemon.reload()
-    wait_for(lambda: daemon.log.count("reloaded model=") >= number, "the reload", pause=0.0002)
 
 
 def commands(corpus: Corpus) -> Table:

@@ -13,6 +13,7 @@ from harness.site import Site
 
 from .corpus import Corpus, paths
 from .measure import Table, cost, megabytes
+from .reloading import Reloader
 
 MESSAGES_A_RELOAD = 1000
 MESSAGES_A_CONNECTION = 10
@@ -69,14 +70,14 @@ def memory(corpus: Corpus) -> Table:
     total = round(1000 * corpus.scale) * MESSAGES_A_RELOAD
     with Site() as site:
         site.run("train", *_mailboxes(site, corpus, round(10_000 * corpus.scale)))
-        daemon = site.serve()
+        reloader = Reloader(site)
         for served in range(MESSAGES_A_CONNECTION, total + 1, MESSAGES_A_CONNECTION):
             with site.connect() as milter:
                 for number in range(served - MESSAGES_A_CONNECTION, served):
                     if "model" not in milter.play(mail[number % len(mail)]).status:
                         sys.exit("a message was not scored")
             if served in (total // 100, total // 10, total // 2, total):
-                sizes = (f"{megabytes(daemon.pid, field):.1f} MB" for field in ("VmRSS", "VmHWM"))
+                sizes = (f"{megabytes(reloader.daemon.pid, field):.1f} MB" for field in ("VmRSS", "VmHWM"))
                 yield [f"{served:,}", f"{served // MESSAGES_A_RELOAD:,}", *sizes]
             if served % MESSAGES_A_RELOAD == MESSAGES_A_RELOAD // 2:
-                daemon.reload()
+                reloader.reload()

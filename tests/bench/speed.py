@@ -22,6 +22,7 @@ from harness.site import Site
 from .corpus import Corpus, paths, write_index
 from .measure import Table, cost, cpu_seconds, megabytes
 from .peers import Bogofilter, IdleFilter, Redis, Rspamd
+from .reloading import Reloader
 
 ROUNDS = 3
 CONNECTIONS = 4
@@ -126,8 +127,8 @@ def latency(corpus: Corpus) -> Table:
         local.run("train", "--index", write_index(local.dir, split.train))
         local.serve()
         tcp = stack.enter_context(Site(listen=f"inet:127.0.0.1:{free_port()}"))
-        shutil.copytree(local.state, tcp.state, ignore=shutil.ignore_patterns("*.sock", "*.pid"))
-        daemon = tcp.serve()
+        shutil.copytree(local.state, tcp.state)
+        reloader = Reloader(tcp)
         calm = _delays(
             {
                 "None": "",
@@ -141,11 +142,12 @@ def latency(corpus: Corpus) -> Table:
 
         def keep_reloading() -> None:
             while not finished.wait(RELOAD_INTERVAL):
-                daemon.reload()
+                reloader.reload()
 
-        stack.enter_context(ThreadPoolExecutor(1)).submit(keep_reloading)
+        reloading = stack.enter_context(ThreadPoolExecutor(1)).submit(keep_reloading)
         stack.callback(finished.set)
         busy = _delays({"None": "", f"nbmilter, TCP, reloading every {RELOAD_INTERVAL} s": tcp.address}, mail)
+    reloading.result()
 
     def marks(delays: list[float]) -> list[float]:
         return statistics.quantiles(delays, n=100)[49::49]
