@@ -2,7 +2,6 @@
 #include <arpa/inet.h>
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <initializer_list>
 #include <map>
@@ -12,6 +11,7 @@
 #include "core/text/ascii.h"
 #include "daemon/doctor/checks.h"
 #include "daemon/milter/gtube.h"
+#include "daemon/milter/packet.h"
 #include "daemon/service/running_daemon.h"
 #include "daemon/service/sockets.h"
 
@@ -55,7 +55,8 @@ class Exchange {
 
  private:
   bool send_packet(char code, std::string_view data) {
-    const std::string packet = big_endian(data.size() + 1).append(1, code).append(data);
+    std::string packet;
+    append_packet(packet, code, data);
     return send(connection_.get(), packet.data(), packet.size(), MSG_NOSIGNAL) == std::ssize(packet);
   }
 

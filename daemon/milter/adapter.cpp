@@ -10,7 +10,11 @@
 
 #include "daemon/milter/packet.h"
 
-// The dynamic linker gives libmilter these two definitions in place of the usual ones.
+namespace {
+thread_local nbmilter::PacketReader packet_reader;
+}
+
+// The dynamic linker gives libmilter these definitions in place of the usual ones.
 extern "C" {
 
 // libmilter starts a thread that calls sigwait and stops the filter on SIGHUP, SIGTERM and SIGINT, stranding
@@ -19,14 +23,31 @@ extern "C" {
   for (;;) pause();
 }
 
-// libmilter's own reader polls before each read, and lets one half-sent packet hold up other connections.
+// libmilter's own reader makes four system calls a packet, and lets a half-sent one hold up other
+// connections.
 [[gnu::used]] char* mi_rd_cmd(int connection, timeval* timeout, char* command, size_t* size, char* /*name*/) {
   // Command 0 ends the connection.
   auto packet =
-      nbmilter::read_packet(connection, std::chrono::seconds(timeout->tv_sec)).value_or(nbmilter::Packet());
+      packet_reader.read(connection, std::chrono::seconds(timeout->tv_sec)).value_or(nbmilter::Packet());
   *command = packet.command;
   *size = packet.size;
   return packet.data.release();
+}
+
+// libmilter's own writer wakes the MTA for each edit. Here edits wait for the reply that must follow them.
+[[gnu::used]] int mi_wr_cmd(int connection, timeval* timeout, int command, char* data, size_t size) {
+  thread_local std::string unsent;
+  try {
+    nbmilter::append_packet(unsent, static_cast<char>(command), {data, size});
+  } catch (const std::bad_alloc&) {
+    unsent.clear();
+    return MI_FAILURE;
+  }
+  if (command == SMFIR_ADDHEADER || command == SMFIR_CHGHEADER || command == SMFIR_QUARANTINE)
+    return MI_SUCCESS;
+  const bool sent = nbmilter::send_packets(connection, unsent, std::chrono::seconds(timeout->tv_sec));
+  unsent.clear();
+  return sent ? MI_SUCCESS : MI_FAILURE;
 }
 }
 
@@ -124,7 +145,7 @@ sfsistat carry_out(SMFICTX* context, const Decision& decision, const Settings& s
   if (decision.disposition == Disposition::quarantine) {
     done = smfi_quarantine(context, text("nbmilter: spam")) == MI_SUCCESS && done;
   }
-  if (!done) host->report_error("the MTA hung up, or does not let milters change headers or quarantine");
+  if (!done) host->report_error("the MTA does not let milters change headers or quarantine");
   return SMFIS_CONTINUE;
 }
 
@@ -219,6 +240,7 @@ sfsistat on_abort(SMFICTX* context) {
 }
 
 sfsistat on_close(SMFICTX* context) {
+  packet_reader.settle();
   delete static_cast<Connection*>(smfi_getpriv(context));
   smfi_setpriv(context, nullptr);
   return SMFIS_CONTINUE;
@@ -244,7 +266,6 @@ void run_milter(int listening_socket, bool over_tcp, MilterHost& milter_host) {
   filter.xxfi_eom = on_end;
   filter.xxfi_abort = on_abort;
   filter.xxfi_close = on_close;
-  smfi_setmaxdatasize(kMaxPacketBytes - 1);
   smfi_setbacklog(SOMAXCONN);
   // "fd:" is Debian's addition to libmilter.
   if (smfi_register(filter) == MI_SUCCESS &&

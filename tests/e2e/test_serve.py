@@ -79,6 +79,14 @@ def test_a_login_exempts_only_its_own_message(trained):
         assert milter.send(SPAM).headers["X-Spam"] == "Yes"
 
 
+def test_a_connection_can_be_reused_for_another_client(trained):
+    trained.configure(trusted_networks=["192.0.2.7"]).serve()
+    with trained.connect() as milter:
+        assert milter.send(SPAM).added == []
+        other_client = [(b"K", b""), (b"C", b"other.example.org\x004\x9c\x40192.0.2.8\0")]
+        assert milter.play(other_client + events(SPAM)).headers["X-Spam"] == "Yes"
+
+
 def test_listens_on_ipv6_and_trusts_ipv6_networks(trained):
     trained.configure(listen=f"inet6:{free_port()}@::1", trusted_networks=["2001:db8::/48"]).serve()
     assert trained.send(SPAM, client="2001:db8::7").added == []
