@@ -12,10 +12,12 @@ using Indexes = std::vector<size_t>;
 
 constexpr size_t kMaxCompared = 5000;  // of each class
 constexpr size_t kMinDisputedForTrial = 10;
-// Contradictory labels make a calibrated model unsure, so harm shows at even odds before it shows at the
-// threshold.
-constexpr double kShareAtThreshold = 0.005;
-constexpr double kShareAtEvenOdds = 0.02;
+// Contradictory labels make a calibrated model unsure. So harm to ham shows at even odds before it shows at
+// the threshold, and spam that is reported as ham can leave a model that flags nothing.
+constexpr double kHamShareAtThreshold = 0.005;
+constexpr double kHamShareAtEvenOdds = 0.02;
+constexpr double kSpamShareAtThreshold = 0.5;
+constexpr size_t kMinSpamToJudge = 50;
 
 std::vector<double> weigh(const Model& model, const Corpus& corpus, const Indexes& indexes) {
   std::vector<double> evidence(indexes.size());
@@ -23,12 +25,6 @@ std::vector<double> weigh(const Model& model, const Corpus& corpus, const Indexe
     evidence[at] = model.classifier().weigh(corpus.excerpt(indexes[at])).log_odds;
   });
   return evidence;
-}
-
-Indexes spread(const Indexes& indexes, size_t at_most) {
-  Indexes sample(std::min(indexes.size(), at_most));
-  for (size_t at = 0; at < sample.size(); ++at) sample[at] = indexes[at * indexes.size() / sample.size()];
-  return sample;
 }
 
 // Two models' evidence on the same messages.
@@ -45,15 +41,22 @@ struct Comparison {
     return shift;
   }
 
-  std::optional<Shift> harm_to_ham(double threshold_evidence) const {
-    if (const Shift at = shift(threshold_evidence); at.flags_clearly_more(kShareAtThreshold)) return at;
-    if (const Shift at = shift(0); at.flags_clearly_more(kShareAtEvenOdds)) return at;
-    return std::nullopt;
-  }
-
   std::vector<double> before;
   std::vector<double> after;
 };
+
+std::optional<Harm> find_harm(const Comparison& ham, const Comparison& spam, double threshold_evidence) {
+  for (const auto& [cut, share] :
+       {std::pair(threshold_evidence, kHamShareAtThreshold), {0, kHamShareAtEvenOdds}}) {
+    const Shift at = ham.shift(cut);
+    if (at.flags_clearly_more(share))
+      return Harm{Label::ham, at.messages, at.newly_flagged - at.newly_passed};
+  }
+  const Shift at = spam.shift(threshold_evidence);
+  const Shift undone{at.messages, at.newly_passed, at.newly_flagged};
+  if (at.messages < kMinSpamToJudge || !undone.flags_clearly_more(kSpamShareAtThreshold)) return std::nullopt;
+  return Harm{Label::spam, at.messages, at.newly_passed - at.newly_flagged};
+}
 
 // The corpus, by what the current model was told of each message.
 struct Groups {
@@ -63,37 +66,61 @@ struct Groups {
       const std::optional<Label> before = trusted.label_of(entry.id);
       if (before == entry.label) {
         (entry.label == Label::ham ? ham : spam).push_back(index);
-      } else if (entry.label == Label::spam) {
-        new_spam.push_back(index);
-        if (before) former_ham.push_back(index);
+      } else {
+        fresh.push_back(index);
+        if (before == Label::ham) former_ham.push_back(index);
       }
     }
   }
 
   Indexes ham;
   Indexes spam;
-  Indexes new_spam;
-  Indexes former_ham;  // part of new_spam
+  Indexes fresh;       // new or relabelled
+  Indexes former_ham;  // part of those
 };
 
-// A model remembers the ham that it was trained on, which hides what it does to other ham. So two more are
-// trained, with and without the new labels, and compared on the newest trusted ham, which neither has seen.
-std::optional<Shift> harm_to_unseen_ham(const Proposal& proposal, const Groups& groups) {
-  if (groups.ham.size() <= kMinMessagesToTrain || groups.spam.size() < kMinMessagesToTrain)
-    return std::nullopt;
-  const size_t count =
-      std::min({groups.ham.size() / 4, groups.ham.size() - kMinMessagesToTrain, kMaxCompared});
-  const Indexes unseen(groups.ham.end() - static_cast<ptrdiff_t>(count), groups.ham.end());
+Indexes spread(const Indexes& indexes) {
+  Indexes sample(std::min(indexes.size(), kMaxCompared));
+  for (size_t at = 0; at < sample.size(); ++at) sample[at] = indexes[at * indexes.size() / sample.size()];
+  return sample;
+}
+
+// Leaves enough to train on.
+Indexes newest_quarter(const Indexes& indexes) {
+  const size_t count = std::min({indexes.size() / 4, indexes.size() - kMinMessagesToTrain, kMaxCompared});
+  return {indexes.end() - static_cast<ptrdiff_t>(count), indexes.end()};
+}
+
+// All of them, if there is no model to ask.
+Indexes disputed_by(const Model* model, const Corpus& corpus, const Indexes& indexes) {
+  if (model == nullptr) return indexes;
+  const std::vector<double> evidence = weigh(*model, corpus, indexes);
+  Indexes disputed;
+  for (size_t at = 0; at < indexes.size(); ++at) {
+    if ((evidence[at] >= 0) != (corpus.label(indexes[at]) == Label::spam)) disputed.push_back(indexes[at]);
+  }
+  return disputed;
+}
+
+// A model remembers the mail that it was trained on, which hides what it does to other mail. So two more are
+// trained, with and without the new labels, and compared on trusted mail that neither has seen.
+std::optional<Harm> run_trial(const Proposal& proposal, const Groups& groups) {
+  if (std::min(groups.ham.size(), groups.spam.size()) < kMinMessagesToTrain) return std::nullopt;
+  const StoreCorpus& corpus = proposal.corpus;
+  const Indexes ham = newest_quarter(groups.ham);
+  const Indexes spam = newest_quarter(groups.spam);
   const auto train = [&](bool with_new_labels) {
     Indexes indexes;
-    for (size_t index = 0; index < proposal.corpus.size(); ++index) {
-      if (std::ranges::binary_search(unseen, index)) continue;
-      if (with_new_labels || proposal.trusted.has(proposal.corpus.entries()[index])) indexes.push_back(index);
+    for (size_t index = 0; index < corpus.size(); ++index) {
+      if (std::ranges::binary_search(ham, index) || std::ranges::binary_search(spam, index)) continue;
+      if (with_new_labels || proposal.trusted.has(corpus.entries()[index])) indexes.push_back(index);
     }
-    return Model::train(CorpusSubset(proposal.corpus, std::move(indexes)), proposal.settings);
+    return Model::train(CorpusSubset(corpus, std::move(indexes)), proposal.settings);
   };
-  return Comparison(*train(false), *train(true), proposal.corpus, unseen)
-      .harm_to_ham(proposal.threshold_evidence);
+  const auto without = train(false);
+  const auto with = train(true);
+  return find_harm({*without, *with, corpus, ham}, {*without, *with, corpus, spam},
+                   proposal.threshold_evidence);
 }
 
 }  // namespace
@@ -108,28 +135,23 @@ Review review(const Proposal& proposal) {
   const StoreCorpus& corpus = proposal.corpus;
   const Groups groups(corpus, proposal.trusted);
   Review review;
-  std::vector<double> evidence(groups.new_spam.size(), -1);
   if (proposal.current != nullptr) {
     // To relabel a few messages is a correction. To relabel most of the ham is not.
     const Indexes& trusted_ham =
         groups.former_ham.size() > groups.ham.size() ? groups.former_ham : groups.ham;
-    const Comparison ham(*proposal.current, proposal.model, corpus, spread(trusted_ham, kMaxCompared));
-    const Comparison spam(*proposal.current, proposal.model, corpus, spread(groups.spam, kMaxCompared));
+    const Comparison ham(*proposal.current, proposal.model, corpus, spread(trusted_ham));
+    const Comparison spam(*proposal.current, proposal.model, corpus, spread(groups.spam));
     review.ham = ham.shift(proposal.threshold_evidence);
     review.spam = spam.shift(proposal.threshold_evidence);
-    if (proposal.same_settings && !groups.new_spam.empty()) {
-      review.objection = ham.harm_to_ham(proposal.threshold_evidence);
+    if (proposal.same_settings && !groups.fresh.empty()) {
+      review.objection = find_harm(ham, spam, proposal.threshold_evidence);
     }
-    evidence = weigh(*proposal.current, corpus, groups.new_spam);
   }
-  Indexes disputed;
-  for (size_t at = 0; at < evidence.size(); ++at) {
-    if (evidence[at] < 0) disputed.push_back(groups.new_spam[at]);
-  }
-  if (!review.objection && disputed.size() >= kMinDisputedForTrial) {
-    review.objection = harm_to_unseen_ham(proposal, groups);
-  }
-  for (const size_t index : disputed.empty() ? groups.new_spam : disputed) {
+  const Indexes disputed = disputed_by(proposal.current, corpus, groups.fresh);
+  if (!review.objection && disputed.size() >= kMinDisputedForTrial)
+    review.objection = run_trial(proposal, groups);
+  if (!review.objection) return review;
+  for (const size_t index : disputed.empty() ? groups.fresh : disputed) {
     review.suspects.push_back(corpus.entries()[index]);
   }
   return review;

@@ -1,4 +1,5 @@
-// Keeps a model that would flag clearly more ham from going live (docs/training.md).
+// Keeps a model that would flag clearly more ham, or has gone blind to spam, from going live
+// (docs/training.md).
 #pragma once
 
 #include <optional>
@@ -18,13 +19,19 @@ struct Shift {
   bool flags_clearly_more(double share) const;
 };
 
+// Of `tested` trusted messages with this label, `worse` more get the wrong verdict.
+struct Harm {
+  Label label = Label::ham;
+  size_t tested = 0;
+  size_t worse = 0;
+};
+
 struct Review {
   // Trusted mail at the site's threshold. No messages if there is no model to compare with.
   Shift ham;
   Shift spam;
-  // The shift in ham that speaks against the new model, if there is one.
-  std::optional<Shift> objection;
-  // The new spam that the current model takes for ham or, if there is none, all of it.
+  std::optional<Harm> objection;
+  // With an objection: the new labels that the current model disputes or, if it disputes none, all of them.
   std::vector<Entry> suspects;
 };
 

@@ -30,11 +30,12 @@ std::vector<std::vector<Entry>> by_user(const std::vector<Entry>& entries) {
   return users;
 }
 
-std::string describe_refusal(const Shift& harm, const std::vector<Entry>& suspects, Database& store) {
+std::string describe_refusal(const Harm& harm, const std::vector<Entry>& suspects, Database& store) {
   std::string text = fmt::format(
-      "kept the current model: the new one would take {} more of {} trusted ham for spam\n"
-      "Behind the change is this mail, newly labelled as spam:\n",
-      harm.newly_flagged - harm.newly_passed, harm.messages);
+      "kept the current model: with the new mail, {} more of the {} trusted {} tested {}\n"
+      "Behind the change:\n",
+      harm.worse, harm.tested, name_of(harm.label),
+      harm.label == Label::ham ? "look like spam" : "would pass");
   for (std::vector<Entry>& entries : by_user(suspects)) {
     const auto [first, last] = std::ranges::minmax(entries, {}, &Entry::learned_at);
     text += fmt::format("{} from {}, learned {} to {}\n", entries.size(),
@@ -44,7 +45,8 @@ std::string describe_refusal(const Shift& harm, const std::vector<Entry>& suspec
     const StoreCorpus named(store, entries);
     for (size_t index = 0; index < named.size(); ++index) {
       const std::string subject = decode_header_text(named.excerpt(index).field("subject"));
-      text += fmt::format("  {}  {}\n", entries[index].id, printable(utf8_prefix(subject, 60)));
+      text += fmt::format("  {}  as {:4}  {}\n", entries[index].id, name_of(entries[index].label),
+                          printable(utf8_prefix(subject, 60)));
     }
   }
   return text +
@@ -117,7 +119,7 @@ void print_retraining(const Retraining& retraining, Database& store) {
       break;
     case Outcome::refused:
       std::fflush(stdout);
-      complain(describe_refusal(objection.value_or(Shift()), suspects, store));
+      complain(describe_refusal(objection.value_or(Harm()), suspects, store));
       break;
   }
 }

@@ -91,6 +91,11 @@ def test_the_guard_stops_poison_and_names_its_source(site):
     assert model(site) != before
 
 
+def test_the_guard_stops_a_model_that_is_blind_to_spam(site):
+    learn(site, "ham", made_up.spam(300, seed=1))
+    assert "trusted spam tested would pass" in site.run("train", status=os.EX_DATAERR).stderr
+
+
 def test_the_guard_stops_swapped_folders(site):
     site.train(made_up.spam(250), made_up.ham(250), status=os.EX_DATAERR)
 
