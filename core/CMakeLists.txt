@@ -1,6 +1,9 @@
 pkg_check_modules(CORE_LIBRARIES REQUIRED IMPORTED_TARGET icu-uc icu-i18n libxxhash libzstd zlib sqlite3 libpq)
 find_library(STEMMER_LIBRARY stemmer REQUIRED)
-find_library(LINEAR_LIBRARY linear REQUIRED)
+# Static, with the reference BLAS: a system's OpenBLAS starts threads at load, before `serve` has blocked its
+# signals, and sums in an order of its own.
+find_library(LINEAR_LIBRARY liblinear.a REQUIRED)
+find_library(BLAS_LIBRARY libblas.a PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas NO_DEFAULT_PATH REQUIRED)
 find_program(PYTHON python3 REQUIRED)
 
 # Made when configuring, so that clang-tidy finds it before any build.
@@ -11,4 +14,4 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(nbmilter_core STATIC ${sources})
 target_include_directories(nbmilter_core PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(nbmilter_core PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-                      PkgConfig::CORE_LIBRARIES ${STEMMER_LIBRARY} ${LINEAR_LIBRARY})
+                      PkgConfig::CORE_LIBRARIES ${STEMMER_LIBRARY} ${LINEAR_LIBRARY} ${BLAS_LIBRARY})

@@ -2,13 +2,13 @@
 
 #include "core/features/address.h"
 #include "core/features/channels.h"
-#include "core/features/tune.h"
 #include "core/text/ascii.h"
 #include "core/text/escape.h"
 
 namespace nbmilter {
 namespace {
 
+constexpr size_t kSampleBytes = 9000;
 constexpr size_t kMaxLinks = 40;
 constexpr size_t kMaxLinkWords = 9;
 constexpr size_t kMaxSampledParts = 16;
@@ -84,18 +84,17 @@ std::string sample_text(const Message& message) {
   std::ranges::stable_sort(parts, {}, [](const Part* part) { return std::pair(part->is_attached, part->type != "text/html"); });
   parts.resize(std::min(parts.size(), kMaxSampledParts));
 
-  const size_t budget = TUNE(SAMPLE, 9000);
   size_t wanted_later = 0;
   for (const Part* part : parts) wanted_later += part->text.size();
   std::string sample;
-  sample.reserve(std::min(budget, wanted_later) + 128);
+  sample.reserve(std::min(kSampleBytes, wanted_later) + 128);
   for (const Part* part : parts) {
     wanted_later -= part->text.size();
-    if (!sample.empty()) sample += '\n';
-    const size_t left = budget - std::min(budget, sample.size());
+    if (!sample.empty()) sample += ' ';
+    const size_t left = kSampleBytes - std::min(kSampleBytes, sample.size());
     append_without_mbox_quotes(sample, part->text, left - std::min(wanted_later, left / 3));
   }
-  if (TUNE(NL, 1)) std::ranges::replace(sample, '\n', ' ');
+  std::ranges::replace(sample, '\n', ' ');
   return sample;
 }
 

@@ -31,9 +31,9 @@ void Collector::add_words(const Scope& scope, std::string_view text, size_t most
     const std::string_view previous_shown = shown;
     if (names_ != nullptr) shown = readable_words.next();
     const uint64_t hash = hash_of(word) + scope.hash;
-    if (count < most && keep(hash) && names_ != nullptr) name(scope.name, shown);
+    if (count < most && keep(hash) && names_ != nullptr) name(scope, shown);
     if (count > 0 && count < most_paired && keep(std::rotl(previous_hash, 21) ^ hash) && names_ != nullptr) {
-      name(scope.name, std::string(previous_shown).append(" ").append(shown));
+      name(scope, std::string(previous_shown).append(" ").append(shown));
     }
     previous_hash = hash;
   }
@@ -53,8 +53,10 @@ Features Collector::finish() {
   return std::move(features_);
 }
 
-void Collector::name(std::string_view scope, std::string_view text) {
-  names_->push_back(std::string(scope).append(scope.empty() || text.empty() ? "" : ": ").append(text));
+void Collector::name(const Scope& scope, std::string_view text) {
+  std::string& name = names_->emplace_back(scope.name);
+  if (!name.empty() && !text.empty()) name += scope.verb.empty() ? ": " : " " + std::string(scope.verb) + " ";
+  name += text;
 }
 
 void Collector::end_channel() {

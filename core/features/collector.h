@@ -14,13 +14,14 @@ namespace nbmilter {
 
 // What a feature says of its text, such as the header field that a word is from.
 struct Scope {
-  constexpr Scope(std::string_view scope_name) : name(scope_name) {
+  constexpr Scope(std::string_view scope_name, std::string_view shown_verb = {}) : name(scope_name), verb(shown_verb), hash(0xcbf29ce484222325 + verb.size()) {
     for (const char c : name) hash = (hash ^ static_cast<uint8_t>(c)) * 0x100000001b3;
   }
   consteval Scope(const char* scope_name) : Scope(std::string_view(scope_name)) {}
 
   std::string_view name;
-  uint64_t hash = 0xcbf29ce484222325;
+  std::string_view verb;  // joins the name and the text when they are shown; a colon if empty
+  uint64_t hash;
 };
 
 // Hashes features into a Features, dropping repeats. It builds no string unless names are wanted.
@@ -31,7 +32,7 @@ class Collector {
   // Channels are begun in their order, each once.
   void begin(Channel channel);
   void add(const Scope& scope, std::string_view text) {
-    if (keep(hash_of(text) + scope.hash) && names_ != nullptr) name(scope.name, text);
+    if (keep(hash_of(text) + scope.hash) && names_ != nullptr) name(scope, text);
   }
   // By powers of two.
   void add_count(const Scope& scope, uint64_t count);
@@ -59,7 +60,7 @@ class Collector {
     count_ += is_new ? 1 : 0;
     return is_new;
   }
-  void name(std::string_view scope, std::string_view text);
+  void name(const Scope& scope, std::string_view text);
   void end_channel();
 
   std::vector<std::string>* names_;

@@ -1,23 +1,30 @@
 #include "core/features/features.h"
 
 #include "core/features/channels.h"
-#include "core/features/tune.h"
 #include "core/text/escape.h"
 
 namespace nbmilter {
+namespace {
+
+constexpr size_t kMaxWords = 1500;
+constexpr size_t kPairedBytes = 4000;
+constexpr size_t kGramBytes = 1500;
+constexpr size_t kSubjectBytes = 400;
+
+}  // namespace
 
 Features extract_features(const Message& message, std::vector<std::string>* names) {
   const std::string text = sample_text(message);
-  const std::string_view subject = utf8_prefix(message.subject, 400);
+  const std::string_view subject = utf8_prefix(message.subject, kSubjectBytes);
   Collector collector(names);
   collector.begin(Channel::words);
-  collector.add_words("", text, TUNE(WORDS, 1500));
+  collector.add_words("", text, kMaxWords);
   collector.begin(Channel::word_pairs);
-  collector.add_words("", utf8_prefix(text, TUNE(PAIRS, 600) * 7), 0, TUNE(PAIRS, 600));
+  collector.add_words("", utf8_prefix(text, kPairedBytes), 0, kMaxWords);
   collector.begin(Channel::text_grams);
-  collector.add_grams(std::string_view(text).substr(0, TUNE(TGRAMS, 1500)));
+  collector.add_grams(std::string_view(text).substr(0, kGramBytes));
   collector.begin(Channel::subject);
-  collector.add_words("", subject, 100, 100);
+  collector.add_words("", subject, kMaxWords, kMaxWords);
   collector.begin(Channel::links);
   add_links(collector, message, text);
   collector.begin(Channel::markup);

@@ -2,7 +2,6 @@
 
 #include "core/features/address.h"
 #include "core/features/channels.h"
-#include "core/features/tune.h"
 #include "core/mail/header_text.h"
 #include "core/text/ascii.h"
 
@@ -10,6 +9,11 @@ namespace nbmilter {
 namespace {
 
 constexpr size_t kMaxFields = 80;
+constexpr size_t kValueBytes = 300;
+constexpr size_t kValueWords = 30;
+constexpr size_t kGramBytes = 3000;
+constexpr size_t kFieldGramBytes = 200;
+constexpr size_t kShapeLength = 12;
 
 // The first fields, and past those the ones that a reader sees.
 template <class Visit>
@@ -23,7 +27,10 @@ void for_each_field(const Message& message, Visit visit) {
 }
 
 // When a message was sent says which class was collected then, not what the message is.
-bool is_about_time(std::string_view name) { return name.ends_with("date") || name.ends_with("time"); }
+std::string_view without_time(std::string_view name, std::string_view value) {
+  if (name.ends_with("date") || name.ends_with("time")) return value.substr(0, 0);
+  return name.ends_with("received") ? value.substr(0, value.rfind(';')) : value;
+}
 
 // "Mon, 4 Jan" gives "Aa, 9 Aa".
 std::string shape_of(std::string_view value, bool keep_runs, size_t most = 40) {
@@ -64,7 +71,7 @@ void add_parts(Collector& collector, const Message& message) {
     collector.add("part", part.type);
     collector.add("part", part.type + " " + part.charset + " " + part.encoding);
     if (!part.charset.empty()) collector.add("charset", part.charset);
-    if (part.size > 0) collector.add_count(Scope(part.type), part.size);
+    if (part.size > 0) collector.add_count(Scope(part.type, "of size"), part.size);
     if (part.filename.empty()) continue;
     collector.add("file type", lower_case(part.filename.substr(part.filename.rfind('.') + 1)));
     collector.add("file name shape", shape_of(part.filename, false));
@@ -79,12 +86,12 @@ void add_parts(Collector& collector, const Message& message) {
 
 void add_header_words(Collector& collector, const Message& message) {
   for_each_field(message, [&](std::string_view name, const Field& field) {
-    if (name == "subject" || is_about_time(name)) return;
-    std::string_view value = field.value.substr(0, TUNE(HWB, 300));
+    if (name == "subject") return;
+    std::string_view value = without_time(name, field.value).substr(0, kValueBytes);
     const std::string decoded = contains(value, "=?") ? decode_header_text(value) : "";
     if (!decoded.empty()) value = decoded;
     const Scope scope(name);
-    collector.add_words(scope, value, 30, TUNE(HPAIRS, 0));
+    collector.add_words(scope, value, kValueWords);
     if (!contains(value, "@")) return;
     const std::string host = mail_domain(value);
     const std::string_view domain = registered_domain(host);
@@ -94,29 +101,29 @@ void add_header_words(Collector& collector, const Message& message) {
 }
 
 void add_header_grams(Collector& collector, const Message& message) {
-  size_t left = TUNE(HGRAMS, 3000);
+  size_t left = kGramBytes;
   for_each_field(message, [&](std::string_view name, const Field& field) {
-    if (is_about_time(name) && !TUNE(DATEGRAMS, 0)) return;
-    const std::string_view line(field.name.data() + (TUNE(GRAMNAME, 1) ? 0 : field.name.size()), field.value.data() + field.value.size());
-    const std::string_view taken = line.substr(0, std::min<size_t>(left, TUNE(HGB, 200)));
+    const std::string_view value = without_time(name, field.value);
+    const std::string_view line(field.name.data(), value.data() + value.size());
+    const std::string_view taken = line.substr(0, std::min(left, kFieldGramBytes));
     collector.add_grams(taken);
     left -= taken.size();
   });
 }
 
 void add_form(Collector& collector, const Message& message, std::string_view text) {
-  std::string_view previous = "first field";
+  std::string_view previous = "the start";
   for_each_field(message, [&](std::string_view name, const Field& field) {
     collector.add("field", field.name);
-    collector.add(previous, field.name);
-    previous = field.name;
-    const Scope scope(name);
-    collector.add(scope, shape_of(field.value, false, TUNE(SHAPE, 12)));
+    collector.add(Scope(std::exchange(previous, field.name), "is followed by"), field.name);
+    const Scope scope(name, "has the shape");
+    collector.add(scope, shape_of(field.value, false, kShapeLength));
     if (name == "message-id") collector.add(scope, run_lengths(field.value.substr(0, field.value.find('@'))));
     if (name == "content-type") collector.add(scope, run_lengths(field.value));
     if (name == "date") {
       collector.add(scope, shape_of(field.value, true));
-      collector.add("time zone", field.value.substr(std::min(field.value.size(), field.value.rfind(':') + 3)));
+      const std::string_view zone = trim(field.value.substr(std::min(field.value.size(), field.value.rfind(':') + 3)));
+      collector.add("time zone", zone.empty() ? "none" : zone);
     }
   });
   add_relations(collector, message);

@@ -11,7 +11,6 @@
 #include "core/mail/message_reader.h"
 #include "core/mail/mime_walker.h"
 #include "core/text/ascii.h"
-#include "core/features/tune.h"
 
 namespace nbmilter {
 namespace {
@@ -67,7 +66,7 @@ class Excerpter::Writer : public MimeHandler {
       if (equal_ignoring_case(name, kLimitsField)) limits_.add(Limits::from_names(value));
       if (is_local_field(lower_name_, marks_)) return;
       if (lower_name_ == std::string_view("received") && !past_own_received_) {
-        if (may_be_own_received(value) && !TUNE(RECEIVED, 0)) return;
+        if (may_be_own_received(value)) return;
         past_own_received_ = true;
       }
       if (lower_name_ == std::string_view("subject")) value = without_spam_tags(value, marks_);

@@ -8,9 +8,70 @@
 namespace nbmilter::fused {
 namespace {
 
-constexpr int kNewtonSteps = 50;
-// The slope never goes below this, so that a model that knows nothing says so but still ranks.
-constexpr double kLeastSlope = 0.05;
+constexpr int kNewtonSteps = 30;
+// So that a model that knows nothing says so but still ranks, and no opinion is ever turned around.
+constexpr double kLeastFactor = 0.05;
+
+// The unknowns: how far each opinion departs from its usual weight, the slope of the usual blend, the bias.
+constexpr size_t kSlope = std::tuple_size_v<Opinions>;
+constexpr size_t kBias = kSlope + 1;
+using Vector = std::array<double, kBias + 1>;
+using Matrix = std::array<Vector, kBias + 1>;
+
+// Held-out mail has too few mistakes to set four weights freely, so they are held near these.
+constexpr Opinions kUsualWeights = {1, 1, 0.1, 0.04};
+constexpr double kDeparturePenalty = 20;
+constexpr double kSlightPenalty = 1e-3;  // keeps the equations solvable when the opinions never vary
+
+Vector inputs_of(const Opinions& opinions) {
+  Vector inputs{};
+  for (size_t index = 0; index < opinions.size(); ++index) {
+    inputs[index] = kUsualWeights[index] * opinions[index];
+    inputs[kSlope] += inputs[index];
+  }
+  inputs[kBias] = 1;
+  return inputs;
+}
+
+// Gauss-Jordan elimination. The matrix is positive definite, so it needs no pivoting.
+Vector solve(Matrix matrix, Vector right) {
+  for (size_t pivot = 0; pivot < right.size(); ++pivot) {
+    for (size_t row = 0; row < right.size(); ++row) {
+      if (row == pivot) continue;
+      const double factor = matrix[row][pivot] / matrix[pivot][pivot];
+      for (size_t column = 0; column < right.size(); ++column) matrix[row][column] -= factor * matrix[pivot][column];
+      right[row] -= factor * right[pivot];
+    }
+  }
+  for (size_t row = 0; row < right.size(); ++row) right[row] /= matrix[row][row];
+  return right;
+}
+
+Vector newton_step(std::span<const Trial> trials, const Vector& unknowns) {
+  const auto spam = static_cast<double>(std::ranges::count(trials, Label::spam, &Trial::label));
+  const double ham = static_cast<double>(trials.size()) - spam;
+  Vector gradient{};
+  Matrix curvature{};
+  for (size_t index = 0; index < unknowns.size(); ++index) {
+    curvature[index][index] = index < kSlope ? kDeparturePenalty : kSlightPenalty;
+    gradient[index] = curvature[index][index] * unknowns[index];
+  }
+  for (const Trial& trial : trials) {
+    const bool is_spam = trial.label == Label::spam;
+    // As if one more ham looked like the spam, and one more spam like the ham.
+    const double target = is_spam ? 1 - 1 / (ham + 2) : 1 / (spam + 2);
+    const double weight = std::min(ham, spam) / (is_spam ? spam : ham);
+    const Vector inputs = inputs_of(trial.opinions);
+    const double probability = logistic(std::inner_product(inputs.begin(), inputs.end(), unknowns.begin(), 0.0));
+    for (size_t row = 0; row < inputs.size(); ++row) {
+      gradient[row] += weight * (probability - target) * inputs[row];
+      for (size_t column = 0; column < inputs.size(); ++column) {
+        curvature[row][column] += weight * probability * (1 - probability) * inputs[row] * inputs[column];
+      }
+    }
+  }
+  return solve(curvature, gradient);
+}
 
 }  // namespace
 
@@ -19,43 +80,17 @@ double log_odds(const Blend& blend, const Opinions& opinions) {
 }
 
 Blend calibrate(std::span<const Trial> trials) {
-  const Blend usual{{1, TUNE(KH, 1), TUNE(KN, .1), TUNE(KNH, .04)}};
-  const auto spam = static_cast<double>(std::ranges::count(trials, Label::spam, &Trial::label));
-  const double ham = static_cast<double>(trials.size()) - spam;
-  double slope = 0;
-  double bias = 0;
-  for (int step = 0; step < kNewtonSteps; ++step) {
-    double slope_gradient = 0;
-    double bias_gradient = 0;
-    double slope_curvature = 1e-6;
-    double cross_curvature = 0;
-    double bias_curvature = 1e-6;
-    for (const Trial& trial : trials) {
-      const bool is_spam = trial.label == Label::spam;
-      // As if one more ham looked like the spam, and one more spam like the ham.
-      const double target = is_spam ? 1 - TUNE(PS, 1) / (ham + 2) : TUNE(PS, 1) / (spam + 2);
-      const double weight = 1 / (is_spam ? spam : ham);
-      const double raw = log_odds(usual, trial.opinions);
-      const double probability = logistic(slope * raw + bias);
-      const double error = weight * (probability - target);
-      const double curvature = weight * probability * (1 - probability);
-      slope_gradient += error * raw;
-      bias_gradient += error;
-      slope_curvature += curvature * raw * raw;
-      cross_curvature += curvature * raw;
-      bias_curvature += curvature;
-    }
-    const double determinant = slope_curvature * bias_curvature - cross_curvature * cross_curvature;
-    slope -= std::clamp((bias_curvature * slope_gradient - cross_curvature * bias_gradient) / determinant, -1.0, 1.0);
-    bias -= std::clamp((slope_curvature * bias_gradient - cross_curvature * slope_gradient) / determinant, -1.0, 1.0);
+  Vector unknowns{};
+  for (int count = 0; count < kNewtonSteps; ++count) {
+    const Vector step = newton_step(trials, unknowns);
+    // Far from the answer a full step overshoots.
+    const double longest = std::abs(std::ranges::max(step, {}, [](double each) { return std::abs(each); }));
+    for (size_t index = 0; index < step.size(); ++index) unknowns[index] -= step[index] / std::max(1.0, longest);
   }
-  if (slope < kLeastSlope) {
-    slope = kLeastSlope;
-    bias = 0;
+  Blend blend{{}, unknowns[kSlope] > kLeastFactor ? unknowns[kBias] : 0};
+  for (size_t index = 0; index < kSlope; ++index) {
+    blend.factors[index] = kUsualWeights[index] * std::max(kLeastFactor, unknowns[kSlope] + unknowns[index]);
   }
-  if (TUNE(SHOW, 0)) fprintf(stderr, "slope %.2f bias %.2f\n", slope, bias);
-  Blend blend{usual.factors, bias};
-  for (double& factor : blend.factors) factor *= slope;
   return blend;
 }
 

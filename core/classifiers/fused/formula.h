@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "core/features/features.h"
-#include "core/features/tune.h"
 
 namespace nbmilter::fused {
 
@@ -35,13 +34,15 @@ using MessageSums = std::array<Sums<double>, kChannels>;
 // What a channel's weights are multiplied by. It gives every channel the same length, but less to one with
 // few telling features or of a noisy kind.
 inline double channel_gain(size_t channel, double square) {
-  const std::array<double, kChannels> kLengths = {1, TUNE(W1, .7), 1, TUNE(W3, .5), TUNE(W4, .6), TUNE(W5, .6), 1, 1, 1};
-  return kLengths[channel] / std::sqrt(TUNE(DAMP, 10) + square);
+  static constexpr std::array<double, kChannels> kLengths = {1, 0.7, 1, 0.5, 0.6, 0.6, 1, 1, 1};
+  constexpr double kDamping = 4;
+  return kLengths[channel] / std::sqrt(kDamping + square);
 }
 
 // What a side's log-ratios are multiplied by: it makes their mean, damped where they are few.
 inline double bayes_gain(const MessageSums& sums, Side side) {
-  double count = 10;
+  constexpr double kDamping = 10;
+  double count = kDamping;
   for (size_t channel = 0; channel < kChannels; ++channel) count += side_of(channel) == side ? sums[channel].strong : 0;
   return 1 / count;
 }

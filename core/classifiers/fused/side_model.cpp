@@ -9,17 +9,23 @@ namespace {
 constexpr size_t kHam = static_cast<size_t>(Label::ham);
 constexpr size_t kSpam = static_cast<size_t>(Label::spam);
 
+constexpr double kSmoothing = 0.07;  // messages of each class that every feature is credited with
+constexpr double kStrongRatio = 2.5;
+constexpr double kUsualRarity = 5;
+constexpr double kCost = 2;
+constexpr double kBiasSquare = 0.5;
+constexpr int kPasses = 4;
+
 Figures figures_from(Counts counts, const std::array<double, 2>& messages) {
   const double seen = counts[kHam] + counts[kSpam];
   // A feature of one message only lets the model learn that message by heart.
   if (seen < 2) return {};
   const double spam_rate = counts[kSpam] / messages[kSpam];
   const double spam_share = spam_rate / (spam_rate + counts[kHam] / messages[kHam]);
-  const double smoothing = TUNE(SM, .1);
-  const double ratio = std::log((smoothing + seen * spam_share) / (smoothing + seen * (1 - spam_share)));
-  const double rarity = std::log((messages[kHam] + messages[kSpam] + 1) / seen) / 5;
-  return {0, static_cast<float>(std::pow(std::abs(ratio), TUNE(SP, 1.6)) * std::pow(rarity, TUNE(IDF, 2.6))),
-          std::abs(ratio) > TUNE(STRONG, 2.5) ? static_cast<float>(ratio) : 0};
+  const double ratio = std::log((kSmoothing + seen * spam_share) / (kSmoothing + seen * (1 - spam_share)));
+  const double rarity = std::log((messages[kHam] + messages[kSpam] + 1) / seen) / kUsualRarity;
+  return {0, static_cast<float>(std::abs(ratio) * rarity * rarity),
+          std::abs(ratio) > kStrongRatio ? static_cast<float>(ratio) : 0};
 }
 
 // One training message in the dual problem.
@@ -67,12 +73,11 @@ double SideModel::sum(const Row& row, size_t channel, float Figures::*member) co
 
 // Squared hinge loss with both classes weighing the same, by dual coordinate descent (Hsieh et al., 2008).
 void SideModel::fit(std::span<const Row* const> rows) {
-  const double bias_square = TUNE(BIAS, .3);
   std::vector<Constraint> constraints;
   constraints.reserve(rows.size());
   for (const Row* row : rows) {
-    const double slack = messages_[static_cast<size_t>(row->label)] / static_cast<double>(rows.size()) / TUNE(CC, 2);
-    Constraint& constraint = constraints.emplace_back(Constraint{row, {}, slack, slack + bias_square, 0});
+    const double slack = messages_[static_cast<size_t>(row->label)] / static_cast<double>(rows.size()) / kCost;
+    Constraint& constraint = constraints.emplace_back(Constraint{row, {}, slack, slack + kBiasSquare, 0});
     for (const size_t channel : channels_) {
       const double square = sum(*row, channel, &Figures::square);
       const double gain = channel_gain(channel, square);
@@ -82,7 +87,7 @@ void SideModel::fit(std::span<const Row* const> rows) {
   }
 
   std::mt19937 random;
-  for (int pass = 0; pass < TUNE(EP, 4); ++pass) {
+  for (int pass = 0; pass < kPasses; ++pass) {
     shuffle(constraints, random);
     for (auto& [row, gains, slack, curvature, multiplier] : constraints) {
       const double sign = row->label == Label::spam ? 1 : -1;
@@ -91,7 +96,7 @@ void SideModel::fit(std::span<const Row* const> rows) {
       const double step = std::max(-multiplier, (1 - sign * margin - slack * multiplier) / curvature);
       if (step == 0) continue;
       multiplier += step;
-      bias_ += sign * step * bias_square;
+      bias_ += sign * step * kBiasSquare;
       for (const size_t channel : channels_) {
         const auto change = static_cast<float>(sign * step * gains[channel]);
         for (const Slot slot : row->in(channel)) figures_[channel][slot].weight += change * figures_[channel][slot].square;

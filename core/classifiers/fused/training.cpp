@@ -10,9 +10,11 @@
 namespace nbmilter::fused {
 namespace {
 
+constexpr size_t kFolds = 4;
+
 // Folds are spans of time within each class. Random ones would put the copies of one spam run on both
 // sides, and the model would then seem surer than it is of the next run.
-std::vector<size_t> assign_folds(const std::vector<Row>& rows, size_t fold_count) {
+std::vector<size_t> assign_folds(const std::vector<Row>& rows) {
   const auto spam = static_cast<size_t>(std::ranges::count(rows, Label::spam, &Row::label));
   const std::array<size_t, 2> totals = {rows.size() - spam, spam};
   std::array<size_t, 2> seen{};
@@ -20,7 +22,7 @@ std::vector<size_t> assign_folds(const std::vector<Row>& rows, size_t fold_count
   folds.reserve(rows.size());
   for (const Row& row : rows) {
     const auto label = static_cast<size_t>(row.label);
-    folds.push_back(seen[label]++ * fold_count / totals[label]);
+    folds.push_back(seen[label]++ * kFolds / totals[label]);
   }
   return folds;
 }
@@ -48,10 +50,9 @@ void write_channel(ByteWriter& writer, std::vector<Bucket>& table, const std::ve
 }  // namespace
 
 Training train(const Corpus& corpus, const TrainingSettings& /*settings*/) {
-  const size_t kFolds = TUNE(FOLDS, 4);
   Tables tables = choose_vocabulary(corpus);
   const std::vector<Row> rows = make_rows(corpus, tables);
-  const std::vector<size_t> folds = assign_folds(rows, kFolds);
+  const std::vector<size_t> folds = assign_folds(rows);
 
   // Each side is learned once without each fold, and once from all the mail.
   std::vector<Trial> trials(rows.size());

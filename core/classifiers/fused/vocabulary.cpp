@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/features/tune.h"
 #include "core/os/page_buffer.h"
 #include "core/os/parallel.h"
 
