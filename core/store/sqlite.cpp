@@ -144,7 +144,13 @@ void create_file(const std::filesystem::path& file) {
 
 std::unique_ptr<Database> open_sqlite(const std::filesystem::path& file, const Patience& patience) {
   if (!std::filesystem::exists(file)) create_file(file);
-  if (faccessat(AT_FDCWD, file.c_str(), R_OK | W_OK, AT_EACCESS) != 0) fail_on_file("open", file);
+  if (faccessat(AT_FDCWD, file.c_str(), R_OK | W_OK, AT_EACCESS) != 0) {
+    if (errno != EACCES) fail_on_file("open", file);
+    throw Failure(EX_NOPERM,
+                  fmt::format("cannot open {}: Permission denied\nrun this as root or as the owner of "
+                              "state_dir, who must also own that file",
+                              file.string()));
+  }
   auto database = std::make_unique<Sqlite>(file, patience);
   // SQLite reads a cut page as if it ended in zeros.
   const auto size = static_cast<int64_t>(std::filesystem::file_size(file));

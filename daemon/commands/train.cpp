@@ -1,7 +1,5 @@
-#include <fcntl.h>
 #include <fmt/core.h>
 
-#include "core/os/files.h"
 #include "core/store/scans.h"
 #include "daemon/commands/command.h"
 #include "daemon/commands/mail_arguments.h"
@@ -49,8 +47,11 @@ int import_mail(const Options& options, const Settings& settings, Database& stor
 
 // The models come too if the store has none yet, and then there is no need to train.
 bool adopt_store(const std::filesystem::path& file, Database& store) {
-  open_file(file, O_RDWR);
-  const auto source = as_store(open_sqlite(file, kPatient));
+  auto source = std::filesystem::exists(file) ? open_sqlite(file, kPatient) : nullptr;
+  if (!source || source->schema_version() == 0) {
+    throw Failure(EX_NOINPUT, fmt::format("there is no nbmilter store at {}", file.string()));
+  }
+  source = as_store(std::move(source));
   const Transaction snapshot(*source, Access::read);
   source->verify();
   Transaction transaction(store, Access::exclusive);

@@ -129,6 +129,18 @@ def test_refuses_a_damaged_store_by_name(trained, damage):
     assert not list(trained.dir.glob("out/*"))
 
 
+def test_restores_a_backup(trained):
+    store, backup = trained.state / "store.db", trained.state / "backup.db"
+    model = trained.status()["model"]
+    sql(trained, "VACUUM INTO ?", str(backup))
+    os.chown(backup, trained.state.stat().st_uid, -1)
+    trained.train(made_up.ham(5, seed=1), 0)
+    store.unlink()
+    trained.run("train", "--from-store", trained.state / "typo.db", status=os.EX_NOINPUT)
+    trained.run("train", "--from-store", backup)
+    assert (trained.status()["ham"], trained.classify(made_up.message())["model"]) == (250, model)
+
+
 def test_a_full_disk_leaves_the_model_and_the_store_whole(site):
     site.state.mkdir()
     subprocess.run(["mount", "-t", "tmpfs", "state", site.state], check=True)
