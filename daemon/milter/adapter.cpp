@@ -56,11 +56,10 @@ namespace {
 
 constexpr unsigned long kActions = SMFIF_ADDHDRS | SMFIF_CHGHDRS | SMFIF_QUARANTINE | SMFIF_SETSYMLIST;
 // MAIL does get a reply. Otherwise Postfix would hold the event back, and a stop would miss the message.
-constexpr unsigned long kSavedSteps = SMFIP_NOHELO | SMFIP_NOUNKNOWN | SMFIP_NOEOH | SMFIP_NR_CONN |
-                                      SMFIP_NR_RCPT | SMFIP_NR_HDR | SMFIP_NR_BODY;
+constexpr unsigned long kSavedSteps = SMFIP_NOHELO | SMFIP_NOUNKNOWN | SMFIP_NODATA | SMFIP_NOEOH |
+                                      SMFIP_NR_CONN | SMFIP_NR_RCPT | SMFIP_NR_HDR | SMFIP_NR_BODY;
 
 MilterHost* host = nullptr;
-bool wants_data_step = false;
 std::atomic<bool> stopping = false;
 std::atomic<size_t> in_flight = 0;
 
@@ -173,7 +172,7 @@ sfsistat on_negotiate(SMFICTX* context, unsigned long offered_actions, unsigned 
                       unsigned long /*unused*/, unsigned long /*unused*/, unsigned long* actions,
                       unsigned long* steps, unsigned long* third, unsigned long* fourth) {
   *actions = kActions & offered_actions;
-  *steps = (kSavedSteps | (wants_data_step ? 0 : SMFIP_NODATA)) & offered_steps;
+  *steps = kSavedSteps & offered_steps;
   *third = *fourth = 0;
   if ((*actions & SMFIF_SETSYMLIST) != 0) {
     for (const int step : {SMFIM_CONNECT, SMFIM_HELO, SMFIM_ENVRCPT, SMFIM_DATA, SMFIM_EOH}) {
@@ -207,10 +206,6 @@ sfsistat on_mail(SMFICTX* context, char** words) try {
 
 sfsistat on_recipient(SMFICTX* context, char** words) {
   return silently(context, [&](Session& session) { session.recipient(words[0]); });
-}
-
-sfsistat on_data(SMFICTX* /*context*/) {
-  return SMFIS_CONTINUE;
 }
 
 sfsistat on_header(SMFICTX* context, char* name, char* value) {
@@ -248,10 +243,8 @@ sfsistat on_close(SMFICTX* context) {
 
 }  // namespace
 
-void run_milter(int listening_socket, bool over_tcp, MilterHost& milter_host) {
+void run_milter(int listening_socket, MilterHost& milter_host) {
   host = &milter_host;
-  // Over TCP, Postfix would otherwise wait 40 ms for our delayed ACK before it sends the content.
-  wants_data_step = over_tcp;
   smfiDesc filter{};
   filter.xxfi_name = text("nbmilter");
   filter.xxfi_version = SMFI_VERSION;
@@ -260,7 +253,6 @@ void run_milter(int listening_socket, bool over_tcp, MilterHost& milter_host) {
   filter.xxfi_connect = on_connect;
   filter.xxfi_envfrom = on_mail;
   filter.xxfi_envrcpt = on_recipient;
-  filter.xxfi_data = on_data;
   filter.xxfi_header = on_header;
   filter.xxfi_body = on_body;
   filter.xxfi_eom = on_end;

@@ -22,7 +22,7 @@ class MilterHost {
 
 // Answers the MTA on a listening socket and returns only if libmilter fails. libmilter's threads cannot be
 // joined, so `host` must last until the process ends.
-void run_milter(int listening_socket, bool over_tcp, MilterHost& host);
+void run_milter(int listening_socket, MilterHost& host);
 
 // From now on, a new message is answered at once as on_error says, and is not in flight.
 void stop_taking_messages();

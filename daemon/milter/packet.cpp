@@ -1,6 +1,7 @@
 #include "daemon/milter/packet.h"
 
 #include <arpa/inet.h>
+#include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/socket.h>
 
@@ -119,6 +120,10 @@ bool send_packets(int connection, std::string_view bytes, std::chrono::milliseco
     if (count > 0) bytes.remove_prefix(static_cast<size_t>(count));
     if (count <= 0 && !wait_to_retry(connection, count, POLLOUT, patience)) return false;
   }
+  // A reply makes TCP delay its ACKs for the next one. Most packets get no reply, and the MTA's next small
+  // write would wait 40 ms for that ACK. On a unix socket this does nothing.
+  const int on = 1;
+  setsockopt(connection, IPPROTO_TCP, TCP_QUICKACK, &on, sizeof on);
   return true;
 }
 

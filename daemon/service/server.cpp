@@ -149,7 +149,7 @@ void serve(const SettingsSource& read_settings, const std::filesystem::path& con
   become_owner_of(settings.state_dir);
   Server server(settings, config_path);
   std::thread([&] {
-    run_milter(listener.descriptor(), !settings.listen.is_unix(), server);
+    run_milter(listener.descriptor(), server);
     log(Level::error, "libmilter gave up; syslog's mail facility has its reason");
     _exit(EX_SOFTWARE);
   }).detach();

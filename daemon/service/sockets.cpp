@@ -111,7 +111,7 @@ Listener::Listener(const Settings& settings) {
   } else {
     const int on = 1;
     setsockopt(socket_.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
-    // Connections inherit it. Without it our second reply to a message waits 40 ms for an ACK.
+    // Connections inherit it. Without it the end of a long reply waits 40 ms for an ACK.
     setsockopt(socket_.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
   }
   const mode_t old_mask = umask(~settings.socket_mode & 0777);
