@@ -1,4 +1,3 @@
-dnl For /etc/mail/sendmail.mc, before the MAILER lines. nbmilter.yaml needs the same socket:
-dnl   listen: unix:/run/nbmilter/milter.sock
+dnl For /etc/mail/sendmail.mc, before the MAILER lines.
 dnl With no F= flag, mail is accepted while nbmilter is down.
-INPUT_MAIL_FILTER(`nbmilter', `S=unix:/run/nbmilter/milter.sock, T=C:10s;S:30s;R:30s;E:1m')dnl
+INPUT_MAIL_FILTER(`nbmilter', `S=inet:8897@127.0.0.1, T=C:10s;S:30s;R:30s;E:1m')dnl

@@ -4,7 +4,6 @@ import email
 import re
 import signal
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from threading import Event
 
 import pytest
@@ -165,22 +164,14 @@ def test_postfix_reports_logins_and_clients(site, postfix):
     assert re.findall(r"reason=(\w+)", daemon.log) == ["authenticated", "trusted_networks"]
 
 
-def filters_then_accepts_while_down(server, daemon):
+def test_the_documented_line_filters_and_lets_mail_pass_while_the_filter_is_down(site, mta, request):
+    name = request.node.callspec.params["mta"]
+    (snippet,) = (CHECKOUT / "config" / name).iterdir()
+    line = snippet.read_text().splitlines()[-1]
+    assert line in (CHECKOUT / f"docs/{name}.md").read_text()
+    # Out of the file, so that the default applies; the harness still has to know it.
+    site.configure(listen=None).settings["listen"] = "inet:127.0.0.1:8897"
+    daemon, server = site.serve(), mta(line.removeprefix("smtpd_milters = "))
     assert fields(server.deliver(SPAM), "X-Spam") == ["Yes"]
     daemon.stop()
     assert fields(server.deliver(SPAM), "X-Spam") == []
-
-
-def test_the_shipped_postfix_line_fits_the_default_socket(site, postfix):
-    line = (CHECKOUT / "config/postfix/main.cf").read_text().splitlines()[-1]
-    assert line in (CHECKOUT / "docs/postfix.md").read_text()
-    site.configure(listen=None).settings["listen"] = "inet:127.0.0.1:8897"
-    filters_then_accepts_while_down(postfix(line.partition("= ")[2], chroot=True), site.serve())
-
-
-def test_the_shipped_sendmail_line_fits_the_socket_that_it_names(site, sendmail):
-    snippet = (CHECKOUT / "config/sendmail/nbmilter.m4").read_text()
-    assert snippet.splitlines()[-1] in (CHECKOUT / "docs/sendmail.md").read_text()
-    owned_folder(Path("/run/nbmilter"), "nbmilter", 0o755)
-    daemon = site.configure(listen=re.search(r"listen: (\S+)", snippet)[1], socket_group=None).serve()
-    filters_then_accepts_while_down(sendmail(snippet), daemon)

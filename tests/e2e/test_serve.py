@@ -144,6 +144,18 @@ def test_holds_a_thousand_messages_open_at_once(trained):
     assert process_status(daemon, "VmHWM") - before < 50_000
 
 
+@pytest.mark.unsanitized
+def test_a_huge_message_takes_little_memory_and_hides_nothing(trained):
+    daemon = trained.serve()
+    trained.send(HAM)
+    before = process_status(daemon, "VmHWM")
+    attachment = "--b\nContent-Type: application/pdf\n\n" + ("A" * 76 + "\n") * 640_000
+    body = f"{attachment}--b\n\n{made_up.GTUBE}\n--b--"
+    outcome = trained.send(made_up.message(body, Content_Type="multipart/mixed; boundary=b"))
+    assert outcome.status["model"] == "gtube"
+    assert process_status(daemon, "VmHWM") - before < 5000
+
+
 @pytest.mark.threads
 def test_a_storm_of_reloads_changes_no_answer(trained):
     daemon = trained.configure(metrics_port=free_port()).serve()
