@@ -33,13 +33,15 @@ std::string mail_domain(std::string_view field) {
 }
 
 std::string_view registered_domain(std::string_view host) {
-  constexpr auto kCategories = std::to_array<std::string_view>({"co", "com", "org", "net", "ac", "gov", "edu", "ne", "or", "go"});
+  constexpr auto kCategories =
+      std::to_array<std::string_view>({"co", "com", "org", "net", "ac", "gov", "edu", "ne", "or", "go"});
   const size_t last = host.rfind('.');
   if (last == std::string_view::npos || last == 0) return host;
   size_t dot = host.rfind('.', last - 1);
   if (dot == std::string_view::npos || dot == 0) return host;
   const bool is_country = host.size() - last == 3;
-  if (is_country && std::ranges::count(kCategories, host.substr(dot + 1, last - dot - 1)) > 0) dot = host.rfind('.', dot - 1);
+  if (is_country && std::ranges::count(kCategories, host.substr(dot + 1, last - dot - 1)) > 0)
+    dot = host.rfind('.', dot - 1);
   return host.substr(dot + 1);
 }
 

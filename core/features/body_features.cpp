@@ -15,7 +15,8 @@ constexpr size_t kMaxSampledParts = 16;
 
 size_t find_text(std::string_view text, std::string_view wanted, size_t from = 0) {
   const void* found = memmem(text.data() + from, text.size() - from, wanted.data(), wanted.size());
-  return found == nullptr ? std::string_view::npos : static_cast<size_t>(static_cast<const char*>(found) - text.data());
+  return found == nullptr ? std::string_view::npos
+                          : static_cast<size_t>(static_cast<const char*>(found) - text.data());
 }
 
 // An mbox may have put a '>' before any "From ", and not every kind of mbox takes it off again.
@@ -43,7 +44,8 @@ void add_link(Collector& collector, const Link& link, std::string_view sender) {
   collector.add("host", address.host);
   collector.add("domain", is_numeric ? "a number" : domain);
   if (!is_numeric) collector.add("top domain", domain.substr(domain.rfind('.') + 1));
-  collector.add(link.is_image ? Scope("image from") : Scope("link to"), domain == sender ? "the sender" : "another domain");
+  collector.add(link.is_image ? Scope("image from") : Scope("link to"),
+                domain == sender ? "the sender" : "another domain");
   if (address.has_port) collector.add("link has a port", "");
   if (address.has_user && address.scheme != "mailto") collector.add("link has a user name", "");
   std::string words = address.host.substr(0, 80) + address.path.substr(0, 80);
@@ -54,13 +56,16 @@ void add_link(Collector& collector, const Link& link, std::string_view sender) {
   if (!contains(label, ".") || contains(label, " ")) return;
   const WebAddress shown(label);
   if (!contains(shown.host, ".") || !is_letter(shown.host.back())) return;
-  collector.add("shown address", registered_domain(shown.host) == domain ? "is the real one" : "differs from the real one");
+  collector.add("shown address",
+                registered_domain(shown.host) == domain ? "is the real one" : "differs from the real one");
 }
 
 // Calls `visit` with each address that a mail client would make clickable.
 template <class Visit>
 void for_each_written_address(std::string_view text, Visit visit) {
-  const auto ends_address = [](char c) { return is_space(c) || c == '<' || c == '>' || c == '"' || c == ')' || c == ']'; };
+  const auto ends_address = [](char c) {
+    return is_space(c) || c == '<' || c == '>' || c == '"' || c == ')' || c == ']';
+  };
   for (const std::string_view sign : {"://", "www."}) {
     size_t count = 0;
     for (size_t at = find_text(text, sign); at != std::string_view::npos && count < kMaxLinks; ++count) {
@@ -81,7 +86,8 @@ std::string sample_text(const Message& message) {
   for (const Part& part : message.parts) {
     if (!part.text.empty()) parts.push_back(&part);
   }
-  std::ranges::stable_sort(parts, {}, [](const Part* part) { return std::pair(part->is_attached, part->type != "text/html"); });
+  std::ranges::stable_sort(
+      parts, {}, [](const Part* part) { return std::pair(part->is_attached, part->type != "text/html"); });
   parts.resize(std::min(parts.size(), kMaxSampledParts));
 
   size_t wanted_later = 0;

@@ -61,7 +61,8 @@ void Collector::name(const Scope& scope, std::string_view text) {
 
 void Collector::end_channel() {
   if (features_.all.empty()) features_.all.reserve(2 * kMaxPerChannel);
-  features_.all.insert(features_.all.end(), pending_.begin(), pending_.begin() + static_cast<ptrdiff_t>(count_));
+  features_.all.insert(features_.all.end(), pending_.begin(),
+                       pending_.begin() + static_cast<ptrdiff_t>(count_));
   if (count_ > 0) seen_.fill(0);
   count_ = 0;
 }

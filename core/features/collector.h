@@ -14,7 +14,8 @@ namespace nbmilter {
 
 // What a feature says of its text, such as the header field that a word is from.
 struct Scope {
-  constexpr Scope(std::string_view scope_name, std::string_view shown_verb = {}) : name(scope_name), verb(shown_verb), hash(0xcbf29ce484222325 + verb.size()) {
+  constexpr Scope(std::string_view scope_name, std::string_view shown_verb = {})
+      : name(scope_name), verb(shown_verb), hash(0xcbf29ce484222325 + verb.size()) {
     for (const char c : name) hash = (hash ^ static_cast<uint8_t>(c)) * 0x100000001b3;
   }
   consteval Scope(const char* scope_name) : Scope(std::string_view(scope_name)) {}

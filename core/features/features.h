@@ -12,10 +12,21 @@
 namespace nbmilter {
 
 // Each channel is weighed by itself, so that a long body cannot drown the header.
-enum class Channel : uint8_t { words, word_pairs, text_grams, subject, links, markup, header_words, header_grams, form };
+enum class Channel : uint8_t {
+  words,
+  word_pairs,
+  text_grams,
+  subject,
+  links,
+  markup,
+  header_words,
+  header_grams,
+  form
+};
 inline constexpr size_t kChannels = 9;
 inline constexpr std::array<std::string_view, kChannels> kChannelNames = {
-    "words", "word pairs", "text 4-grams", "subject", "links", "markup", "header words", "header 4-grams", "form"};
+    "words",  "word pairs",   "text 4-grams",   "subject", "links",
+    "markup", "header words", "header 4-grams", "form"};
 
 // A hash of the feature and its channel.
 using Feature = uint32_t;

@@ -48,7 +48,10 @@ std::string run_lengths(std::string_view value) {
   std::string shape;
   size_t run = 0;
   for (const char c : value.substr(0, 100)) {
-    if (is_alphanumeric(c)) { ++run; continue; }
+    if (is_alphanumeric(c)) {
+      ++run;
+      continue;
+    }
     if (run > 0) shape += std::to_string(std::exchange(run, 0));
     shape += c;
   }
@@ -59,9 +62,13 @@ void add_relations(Collector& collector, const Message& message) {
   const std::string from = mail_domain(message.field("from"));
   for (const Scope& name : {Scope("message-id"), Scope("reply-to"), Scope("to"), Scope("sender")}) {
     const std::string other = mail_domain(message.field(name.name));
-    collector.add(name, other.empty() ? "has no domain" : registered_domain(other) == registered_domain(from) ? "in the From domain" : "not in the From domain");
+    collector.add(name, other.empty()                                         ? "has no domain"
+                        : registered_domain(other) == registered_domain(from) ? "in the From domain"
+                                                                              : "not in the From domain");
   }
-  collector.add_count("addresses in To and Cc", static_cast<uint64_t>(std::ranges::count(message.field("to"), '@') + std::ranges::count(message.field("cc"), '@')));
+  collector.add_count("addresses in To and Cc",
+                      static_cast<uint64_t>(std::ranges::count(message.field("to"), '@') +
+                                            std::ranges::count(message.field("cc"), '@')));
 }
 
 void add_parts(Collector& collector, const Message& message) {
@@ -122,7 +129,8 @@ void add_form(Collector& collector, const Message& message, std::string_view tex
     if (name == "content-type") collector.add(scope, run_lengths(field.value));
     if (name == "date") {
       collector.add(scope, shape_of(field.value, true));
-      const std::string_view zone = trim(field.value.substr(std::min(field.value.size(), field.value.rfind(':') + 3)));
+      const std::string_view zone =
+          trim(field.value.substr(std::min(field.value.size(), field.value.rfind(':') + 3)));
       collector.add("time zone", zone.empty() ? "none" : zone);
     }
   });

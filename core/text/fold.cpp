@@ -59,8 +59,8 @@ Role role_of(UChar32 character) {
   if ((category & (U_GC_L_MASK | U_GC_N_MASK)) == 0) return Role::word;
   const auto line_break = u_getIntPropertyValue(character, UCHAR_LINE_BREAK);
   const bool has_no_spaces = line_break == U_LB_IDEOGRAPHIC || line_break == U_LB_COMPLEX_CONTEXT ||
-                             line_break == U_LB_H2 || line_break == U_LB_H3 || line_break == U_LB_NONSTARTER ||
-                             line_break == U_LB_CONDITIONAL_JAPANESE_STARTER;
+                             line_break == U_LB_H2 || line_break == U_LB_H3 ||
+                             line_break == U_LB_NONSTARTER || line_break == U_LB_CONDITIONAL_JAPANESE_STARTER;
   return has_no_spaces ? Role::word : Role::letter;
 }
 

@@ -39,7 +39,8 @@ struct Account {
 
 std::vector<Clue> strongest(std::vector<Clue> clues, double direction, size_t most) {
   std::erase_if(clues, [&](const Clue& clue) { return clue.log_odds * direction <= 0; });
-  std::ranges::stable_sort(clues, std::greater(), [&](const Clue& clue) { return clue.log_odds * direction; });
+  std::ranges::stable_sort(clues, std::greater(),
+                           [&](const Clue& clue) { return clue.log_odds * direction; });
   clues.resize(std::min(clues.size(), most));
   return clues;
 }
@@ -61,8 +62,9 @@ Account account_for(const Excerpt& excerpt, const Model* model, const Settings& 
 std::string clues_as_json(const std::vector<Clue>& clues) {
   std::string list;
   for (const Clue& clue : clues) {
-    list += fmt::format(R"({}{{"feature":{},"share":{},"score":{},"spam":{},"ham":{}}})", list.empty() ? "" : ",",
-                        json_string(clue.text), json_string(clue.share), clue.log_odds, clue.spam_count, clue.ham_count);
+    list += fmt::format(R"({}{{"feature":{},"share":{},"score":{},"spam":{},"ham":{}}})",
+                        list.empty() ? "" : ",", json_string(clue.text), json_string(clue.share),
+                        clue.log_odds, clue.spam_count, clue.ham_count);
   }
   return list;
 }
@@ -72,9 +74,12 @@ std::string as_json(const Account& account, std::string_view source) {
   for (const auto& [name, log_odds] : account.shares) {
     shares += fmt::format("{}{}:{}", shares.empty() ? "" : ",", json_string(name), log_odds);
   }
-  return fmt::format(R"({{{},"subject":{},"text":{},"has_hidden_text":{},"shares":{{{}}},"toward_spam":[{}],"toward_ham":[{}]}})" "\n",
-                     account.result.json_members(source), json_string(account.message.subject), json_string(account.message.text()),
-                     account.has_hidden_text(), shares, clues_as_json(account.toward_spam), clues_as_json(account.toward_ham));
+  return fmt::format(
+      R"({{{},"subject":{},"text":{},"has_hidden_text":{},"shares":{{{}}},"toward_spam":[{}],"toward_ham":[{}]}})"
+      "\n",
+      account.result.json_members(source), json_string(account.message.subject),
+      json_string(account.message.text()), account.has_hidden_text(), shares,
+      clues_as_json(account.toward_spam), clues_as_json(account.toward_ham));
 }
 
 std::string shortened(std::string text, size_t size) {
@@ -88,8 +93,8 @@ std::string clues_as_text(std::string_view title, const std::vector<Clue>& clues
   if (clues.empty()) return "";
   std::string table = fmt::format("\n{:<11} {:>7} {:>7}  {:<13} feature\n", title, "spam", "ham", "share");
   for (const Clue& clue : clues) {
-    table += fmt::format("{:+11.3f} {:7} {:7}  {:<13} {}\n", clue.log_odds, clue.spam_count, clue.ham_count, clue.share,
-                         shortened(clue.text, kShownClueBytes));
+    table += fmt::format("{:+11.3f} {:7} {:7}  {:<13} {}\n", clue.log_odds, clue.spam_count, clue.ham_count,
+                         clue.share, shortened(clue.text, kShownClueBytes));
   }
   return table;
 }
@@ -104,25 +109,29 @@ std::string as_text(const Account& account, std::string_view source, double thre
   text += fmt::format("\nSubject: {}\nText:    {}\n", shortened(account.message.subject, kShownTextBytes),
                       shortened(account.message.text(), kShownTextBytes));
   if (account.has_hidden_text()) text += "Note:    its HTML also has hidden text, which is not shown here\n";
-  if (result.limits.any()) text += fmt::format("Note:    it is past the limits on {}\n", result.limits.names());
+  if (result.limits.any())
+    text += fmt::format("Note:    it is past the limits on {}\n", result.limits.names());
   if (!account.shares.empty()) text += "\nShares of the score\n";
   for (size_t index = 0; index < account.shares.size(); ++index) {
     const auto& [name, log_odds] = account.shares[index];
     const bool ends_row = index % 3 == 2 || index + 1 == account.shares.size();
     text += fmt::format("{:+11.3f} {:<{}}{}", log_odds, name, ends_row ? 1 : 14, ends_row ? "\n" : "");
   }
-  return text + clues_as_text("Toward spam", account.toward_spam) + clues_as_text("Toward ham", account.toward_ham);
+  return text + clues_as_text("Toward spam", account.toward_spam) +
+         clues_as_text("Toward ham", account.toward_ham);
 }
 
 int explain(const ExplainOptions& options, const Settings& settings) {
   const bool is_live = options.model_id.empty();
-  const auto model = is_live ? load_live_model(settings.state_dir) : load_kept_model(settings, options.model_id);
+  const auto model =
+      is_live ? load_live_model(settings.state_dir) : load_kept_model(settings, options.model_id);
   if (is_live) remark_on_model(model.get(), settings);
   const bool is_json = options.format == "json";
   bool is_first = true;
   return report_skipped(read_mail(options.mail.inputs(), settings.site_marks(), [&](const Mail& mail) {
     const Account account = account_for(mail.excerpt, model.get(), settings, options.top);
-    return [&, text = is_json ? as_json(account, mail.source) : as_text(account, mail.source, settings.threshold)] {
+    return [&, text = is_json ? as_json(account, mail.source)
+                              : as_text(account, mail.source, settings.threshold)] {
       fmt::print("{}{}", is_first || is_json ? "" : "\n", text);
       is_first = false;
     };
@@ -134,10 +143,12 @@ int explain(const ExplainOptions& options, const Settings& settings) {
 Action explain_command(Arguments& arguments) {
   auto options = std::make_shared<ExplainOptions>();
   options->mail.declare_paths(arguments);
-  arguments.choice("--format", options->format, {"text", "json"}, "json has one object a message, with all of its text");
+  arguments.choice("--format", options->format, {"text", "json"},
+                   "json has one object a message, with all of its text");
   arguments.text("--model", "ID", options->model_id, "Use the kept model that an X-Spam-Status header names");
   arguments.number("--top", options->top, 1, 10000, "How many features to list each way (default 7)");
-  arguments.examples("Examples:\n  nbmilter explain message.eml\n  nbmilter explain --model 3fa2c1d0 < message.eml");
+  arguments.examples(
+      "Examples:\n  nbmilter explain message.eml\n  nbmilter explain --model 3fa2c1d0 < message.eml");
   return [options](const Invocation& invocation) { return explain(*options, invocation.settings()); };
 }
 

@@ -9,8 +9,14 @@ namespace nbmilter::fused {
 namespace {
 
 constexpr int kNewtonSteps = 30;
+constexpr int kTrustingSteps = 8;  // before any label is doubted
+constexpr double kFewestMisfiled = 1e-5;
+constexpr double kMostMisfiled = 0.1;
+constexpr double kLeastBelief = 0.15;  // a doubted label may be right after all
 // So that a model that knows nothing says so but still ranks, and no opinion is ever turned around.
 constexpr double kLeastFactor = 0.05;
+// A message that the opinions leave undecided must stay short of being tagged.
+constexpr double kMostBias = 2;
 
 // The unknowns: how far each opinion departs from its usual weight, the slope of the usual blend, the bias.
 constexpr size_t kSlope = std::tuple_size_v<Opinions>;
@@ -39,7 +45,8 @@ Vector solve(Matrix matrix, Vector right) {
     for (size_t row = 0; row < right.size(); ++row) {
       if (row == pivot) continue;
       const double factor = matrix[row][pivot] / matrix[pivot][pivot];
-      for (size_t column = 0; column < right.size(); ++column) matrix[row][column] -= factor * matrix[pivot][column];
+      for (size_t column = 0; column < right.size(); ++column)
+        matrix[row][column] -= factor * matrix[pivot][column];
       right[row] -= factor * right[pivot];
     }
   }
@@ -47,7 +54,34 @@ Vector solve(Matrix matrix, Vector right) {
   return right;
 }
 
-Vector newton_step(std::span<const Trial> trials, const Vector& unknowns) {
+double score_of(const Trial& trial, const Vector& unknowns) {
+  const Vector inputs = inputs_of(trial.opinions);
+  return std::inner_product(inputs.begin(), inputs.end(), unknowns.begin(), 0.0);
+}
+
+// Real folders hold misfiled mail, and a few such messages would flatten the whole curve. This is one EM
+// step: it sets how far each label is believed, and from that the share of wrong labels in each class.
+void weigh_labels(std::span<const Trial> trials, const Vector& unknowns, std::vector<double>& beliefs) {
+  for (const Label label : {Label::ham, Label::spam}) {
+    double count = 0;
+    double doubted = 0;
+    for (size_t index = 0; index < trials.size(); ++index) {
+      if (trials[index].label != label) continue;
+      ++count;
+      doubted += 1 - beliefs[index];
+    }
+    const double misfiled = std::clamp(doubted / count, kFewestMisfiled, kMostMisfiled);
+    for (size_t index = 0; index < trials.size(); ++index) {
+      if (trials[index].label != label) continue;
+      const double score = score_of(trials[index], unknowns);
+      beliefs[index] =
+          std::max(kLeastBelief, logistic((label == Label::spam ? score : -score) - logit(misfiled)));
+    }
+  }
+}
+
+Vector newton_step(std::span<const Trial> trials, const std::vector<double>& beliefs,
+                   const Vector& unknowns) {
   const auto spam = static_cast<double>(std::ranges::count(trials, Label::spam, &Trial::label));
   const double ham = static_cast<double>(trials.size()) - spam;
   Vector gradient{};
@@ -56,13 +90,15 @@ Vector newton_step(std::span<const Trial> trials, const Vector& unknowns) {
     curvature[index][index] = index < kSlope ? kDeparturePenalty : kSlightPenalty;
     gradient[index] = curvature[index][index] * unknowns[index];
   }
-  for (const Trial& trial : trials) {
+  for (size_t index = 0; index < trials.size(); ++index) {
+    const Trial& trial = trials[index];
     const bool is_spam = trial.label == Label::spam;
     // As if one more ham looked like the spam, and one more spam like the ham.
     const double target = is_spam ? 1 - 1 / (ham + 2) : 1 / (spam + 2);
-    const double weight = std::min(ham, spam) / (is_spam ? spam : ham);
+    const double weight = beliefs[index] * std::min(ham, spam) / (is_spam ? spam : ham);
     const Vector inputs = inputs_of(trial.opinions);
-    const double probability = logistic(std::inner_product(inputs.begin(), inputs.end(), unknowns.begin(), 0.0));
+    const double probability =
+        logistic(std::inner_product(inputs.begin(), inputs.end(), unknowns.begin(), 0.0));
     for (size_t row = 0; row < inputs.size(); ++row) {
       gradient[row] += weight * (probability - target) * inputs[row];
       for (size_t column = 0; column < inputs.size(); ++column) {
@@ -81,13 +117,16 @@ double log_odds(const Blend& blend, const Opinions& opinions) {
 
 Blend calibrate(std::span<const Trial> trials) {
   Vector unknowns{};
+  std::vector<double> beliefs(trials.size(), 1 - kMostMisfiled / 2);
   for (int count = 0; count < kNewtonSteps; ++count) {
-    const Vector step = newton_step(trials, unknowns);
+    if (count >= kTrustingSteps) weigh_labels(trials, unknowns, beliefs);
+    const Vector step = newton_step(trials, beliefs, unknowns);
     // Far from the answer a full step overshoots.
     const double longest = std::abs(std::ranges::max(step, {}, [](double each) { return std::abs(each); }));
-    for (size_t index = 0; index < step.size(); ++index) unknowns[index] -= step[index] / std::max(1.0, longest);
+    for (size_t index = 0; index < step.size(); ++index)
+      unknowns[index] -= step[index] / std::max(1.0, longest);
   }
-  Blend blend{{}, unknowns[kSlope] > kLeastFactor ? unknowns[kBias] : 0};
+  Blend blend{{}, unknowns[kSlope] > kLeastFactor ? std::min(unknowns[kBias], kMostBias) : 0};
   for (size_t index = 0; index < kSlope; ++index) {
     blend.factors[index] = kUsualWeights[index] * std::max(kLeastFactor, unknowns[kSlope] + unknowns[index]);
   }

@@ -12,7 +12,9 @@ namespace nbmilter::fused {
 enum Side : uint8_t { kText, kSender };
 inline constexpr size_t kSides = 2;
 
-inline Side side_of(size_t channel) { return channel <= static_cast<size_t>(Channel::subject) ? kText : kSender; }
+inline Side side_of(size_t channel) {
+  return channel <= static_cast<size_t>(Channel::subject) ? kText : kSender;
+}
 
 // Over the known features of one channel of one message.
 template <class Number>
@@ -43,15 +45,20 @@ inline double channel_gain(size_t channel, double square) {
 inline double bayes_gain(const MessageSums& sums, Side side) {
   constexpr double kDamping = 10;
   double count = kDamping;
-  for (size_t channel = 0; channel < kChannels; ++channel) count += side_of(channel) == side ? sums[channel].strong : 0;
+  for (size_t channel = 0; channel < kChannels; ++channel)
+    count += side_of(channel) == side ? sums[channel].strong : 0;
   return 1 / count;
 }
 
 // The four opinions that are joined: each side's linear model, then each side's naive Bayes.
 using Opinions = std::array<double, 2 * kSides>;
 
-inline size_t linear_opinion(Side side) { return side; }
-inline size_t bayes_opinion(Side side) { return kSides + side; }
+inline size_t linear_opinion(Side side) {
+  return side;
+}
+inline size_t bayes_opinion(Side side) {
+  return kSides + side;
+}
 
 // Log-odds at even odds = bias + the sum of factor times opinion.
 struct Blend {

@@ -22,7 +22,8 @@ struct ChannelTable {
       const size_t lane = slot % kBucketSlots;
       sums.add(bucket.weights[lane], bucket.squares[lane], bucket.ratios[lane]);
     }
-    return {sums.weight * units.weight, sums.square * units.square, sums.ratio * units.ratio, static_cast<double>(sums.strong)};
+    return {sums.weight * units.weight, sums.square * units.square, sums.ratio * units.ratio,
+            static_cast<double>(sums.strong)};
   }
 
   Units units;
@@ -48,7 +49,8 @@ class FusedClassifier : public Classifier {
     const Message message = read_message(excerpt);
     const MessageSums sums = look_up(extract_features(message));
     double log_odds = blend_.bias;
-    for (size_t channel = 0; channel < kChannels; ++channel) log_odds += share_of(sums[channel], channel, sums);
+    for (size_t channel = 0; channel < kChannels; ++channel)
+      log_odds += share_of(sums[channel], channel, sums);
     return {log_odds, message.limits};
   }
 
@@ -77,7 +79,8 @@ class FusedClassifier : public Classifier {
  private:
   MessageSums look_up(const Features& features) const {
     MessageSums sums;
-    for (size_t channel = 0; channel < kChannels; ++channel) sums[channel] = tables_[channel].look_up(features.in(channel));
+    for (size_t channel = 0; channel < kChannels; ++channel)
+      sums[channel] = tables_[channel].look_up(features.in(channel));
     return sums;
   }
 
@@ -92,7 +95,9 @@ class FusedClassifier : public Classifier {
   std::array<ChannelTable, kChannels> tables_;
 };
 
-std::unique_ptr<Classifier> load(std::string_view tables) { return std::make_unique<FusedClassifier>(tables); }
+std::unique_ptr<Classifier> load(std::string_view tables) {
+  return std::make_unique<FusedClassifier>(tables);
+}
 
 std::vector<std::string> words_of(const Excerpt& excerpt, const TrainingSettings& /*settings*/) {
   const Message message = read_message(excerpt);
@@ -106,4 +111,6 @@ std::vector<std::string> words_of(const Excerpt& excerpt, const TrainingSettings
 }  // namespace
 }  // namespace nbmilter::fused
 
-nbmilter::Engine nbmilter::fused_engine() { return {"fused", fused::kVersion, fused::train, fused::load, fused::words_of}; }
+nbmilter::Engine nbmilter::fused_engine() {
+  return {"fused", fused::kVersion, fused::train, fused::load, fused::words_of};
+}

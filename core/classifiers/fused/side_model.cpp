@@ -39,7 +39,8 @@ struct Constraint {
 
 // The standard's shuffle differs between libraries, and the model must not.
 void shuffle(std::vector<Constraint>& constraints, std::mt19937& random) {
-  for (size_t left = constraints.size(); left > 1; --left) std::swap(constraints[left - 1], constraints[random() % left]);
+  for (size_t left = constraints.size(); left > 1; --left)
+    std::swap(constraints[left - 1], constraints[random() % left]);
 }
 
 }  // namespace
@@ -61,7 +62,8 @@ void SideModel::count(const Tables& tables, std::span<const Row* const> rows) {
       for (const Slot slot : row->in(channel)) ++counts[slot][static_cast<size_t>(row->label)];
     }
     figures_[channel].resize(counts.size());
-    std::ranges::transform(counts, figures_[channel].begin(), [&](Counts each) { return figures_from(each, messages_); });
+    std::ranges::transform(counts, figures_[channel].begin(),
+                           [&](Counts each) { return figures_from(each, messages_); });
   }
 }
 
@@ -76,7 +78,8 @@ void SideModel::fit(std::span<const Row* const> rows) {
   std::vector<Constraint> constraints;
   constraints.reserve(rows.size());
   for (const Row* row : rows) {
-    const double slack = messages_[static_cast<size_t>(row->label)] / static_cast<double>(rows.size()) / kCost;
+    const double slack =
+        messages_[static_cast<size_t>(row->label)] / static_cast<double>(rows.size()) / kCost;
     Constraint& constraint = constraints.emplace_back(Constraint{row, {}, slack, slack + kBiasSquare, 0});
     for (const size_t channel : channels_) {
       const double square = sum(*row, channel, &Figures::square);
@@ -99,7 +102,8 @@ void SideModel::fit(std::span<const Row* const> rows) {
       bias_ += sign * step * kBiasSquare;
       for (const size_t channel : channels_) {
         const auto change = static_cast<float>(sign * step * gains[channel]);
-        for (const Slot slot : row->in(channel)) figures_[channel][slot].weight += change * figures_[channel][slot].square;
+        for (const Slot slot : row->in(channel))
+          figures_[channel][slot].weight += change * figures_[channel][slot].square;
       }
     }
   }

@@ -26,11 +26,17 @@ struct alignas(64) Bucket {
 // Training messages that had a feature, by Label.
 using Counts = std::array<uint32_t, 2>;
 
-inline uint16_t key_of(Feature feature) { return static_cast<uint16_t>(feature | 1); }
+inline uint16_t key_of(Feature feature) {
+  return static_cast<uint16_t>(feature | 1);
+}
 
 // The last bucket is spare. It stays empty, and stands for every feature that the table lacks.
-inline size_t bucket_of(Feature feature, size_t bucket_count) { return uint64_t{feature} * (bucket_count - 1) >> 32; }
-inline Slot unknown_slot(size_t bucket_count) { return static_cast<Slot>((bucket_count - 1) * kBucketSlots); }
+inline size_t bucket_of(Feature feature, size_t bucket_count) {
+  return uint64_t{feature} * (bucket_count - 1) >> 32;
+}
+inline Slot unknown_slot(size_t bucket_count) {
+  return static_cast<Slot>((bucket_count - 1) * kBucketSlots);
+}
 
 // Has no branch, so the processor overlaps the cache misses of many features.
 inline Slot find_slot(std::span<const Bucket> table, Feature feature) {
@@ -39,7 +45,8 @@ inline Slot find_slot(std::span<const Bucket> table, Feature feature) {
   const size_t bucket = bucket_of(feature, table.size());
   const auto equal = std::bit_cast<Keys>(table[bucket].keys) == key_of(feature);
   const auto matches = std::bit_cast<uint64_t>(__builtin_convertvector(equal, Matches));
-  const size_t found = bucket * kBucketSlots + static_cast<size_t>(std::countr_zero(matches | uint64_t{1} << 63)) / 8;
+  const size_t found =
+      bucket * kBucketSlots + static_cast<size_t>(std::countr_zero(matches | uint64_t{1} << 63)) / 8;
   const size_t mask = -static_cast<size_t>(matches != 0);
   return static_cast<Slot>((found & mask) | (unknown_slot(table.size()) & ~mask));
 }

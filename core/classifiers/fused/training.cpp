@@ -35,11 +35,14 @@ double unit_for(const std::vector<Figures>& figures, float Figures::*member) {
 
 void write_channel(ByteWriter& writer, std::vector<Bucket>& table, const std::vector<Figures>& figures,
                    const std::vector<Counts>& counts) {
-  const Units units{unit_for(figures, &Figures::weight), unit_for(figures, &Figures::square), unit_for(figures, &Figures::ratio)};
+  const Units units{unit_for(figures, &Figures::weight), unit_for(figures, &Figures::square),
+                    unit_for(figures, &Figures::ratio)};
   for (size_t slot = 0; slot < figures.size(); ++slot) {
     Bucket& bucket = table[slot / kBucketSlots];
-    bucket.weights[slot % kBucketSlots] = static_cast<int16_t>(std::lrint(figures[slot].weight / units.weight));
-    bucket.squares[slot % kBucketSlots] = static_cast<uint16_t>(std::lrint(figures[slot].square / units.square));
+    bucket.weights[slot % kBucketSlots] =
+        static_cast<int16_t>(std::lrint(figures[slot].weight / units.weight));
+    bucket.squares[slot % kBucketSlots] =
+        static_cast<uint16_t>(std::lrint(figures[slot].square / units.square));
     bucket.ratios[slot % kBucketSlots] = static_cast<int16_t>(std::lrint(figures[slot].ratio / units.ratio));
   }
   writer.put(units);
@@ -73,9 +76,11 @@ Training train(const Corpus& corpus, const TrainingSettings& /*settings*/) {
   for (size_t index = 0; index < rows.size(); ++index) trials[index].label = rows[index].label;
 
   Blend blend = calibrate(trials);
-  const auto mistakes = std::ranges::count_if(
-      trials, [&](const Trial& trial) { return (log_odds(blend, trial.opinions) > 0) != (trial.label == Label::spam); });
-  for (const Side side : {kText, kSender}) blend.bias += blend.factors[linear_opinion(side)] * final_models[side]->bias();
+  const auto mistakes = std::ranges::count_if(trials, [&](const Trial& trial) {
+    return (log_odds(blend, trial.opinions) > 0) != (trial.label == Label::spam);
+  });
+  for (const Side side : {kText, kSender})
+    blend.bias += blend.factors[linear_opinion(side)] * final_models[side]->bias();
 
   ByteWriter writer;
   writer.put(blend);
