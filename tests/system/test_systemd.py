@@ -9,6 +9,7 @@ import subprocess
 import pytest
 from harness import made_up
 from harness.milter import events, packet
+from harness.site import CHECKOUT
 from harness.waiting import wait_for
 from machine import Machine, debian
 
@@ -45,6 +46,7 @@ def booted(package):
             made_up.write_mbox(files / f"{label}.mbox", make(100))
             made_up.write_folder(files / f"new-{label}", make(3, seed=1))
             (files / f"{label}.milter").write_bytes(conversation(make(1, seed=2)[0]))
+        made_up.write_maildir(root / "var/vmail/ann/Maildir", made_up.ham(5, seed=3))
         machine.boot(root)
         yield machine
 
@@ -134,6 +136,17 @@ def test_the_timer_learns_what_a_reporter_who_cannot_read_the_store_reported(mac
     wait_for(lambda: model(machine) != old, "the timer", seconds=180, pause=3)
     wait_for_new_model(machine, old)
     machine.run("rm -r /run/systemd/system/nbmilter-train.timer.d; systemctl daemon-reload")
+
+
+def test_the_documented_drop_in_lets_the_timer_read_private_maildirs(machine):
+    manual = (CHECKOUT / "docs/training.md").read_text()
+    drop_in = re.search(r"    \[Service]\n    ExecStart=\n(    .+\n)+", manual)[0]
+    old, folder = model(machine), "/run/systemd/system/nbmilter-train.service.d"
+    machine.run(f"""chown -R mail: /var/vmail; chmod 700 /var/vmail
+        mkdir {folder}; echo '{drop_in}' >{folder}/override.conf
+        systemctl daemon-reload; systemctl start nbmilter-train
+        rm -r {folder}; systemctl daemon-reload""")
+    wait_for_new_model(machine, old)
 
 
 def test_a_killed_daemon_comes_back(machine):
