@@ -114,7 +114,7 @@ def salting(corpus: Corpus) -> Table:
         [message.path for message in split.test if message.group.startswith("easy-ham")], len(spam)
     )
     forms = {
-        "As it is": (False, False),
+        "Without filler": (False, False),
         "With visible filler": (True, False),
         "As HTML": (False, True),
         "As HTML with hidden filler": (True, True),

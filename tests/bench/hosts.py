@@ -20,8 +20,11 @@ MODELS = 5
 
 
 def _report_each(sites: list[Site], mail: list[bytes], at_once: int) -> None:
+    def report(number: int) -> None:
+        sites[number % len(sites)].run("learn", "--ham", stdin=mail[number])
+
     with ThreadPoolExecutor(at_once) as pool:
-        list(pool.map(lambda n: sites[n % len(sites)].run("learn", "--ham", stdin=mail[n]), range(len(mail))))
+        list(pool.map(report, range(len(mail))))
 
 
 def _spread(database: PostgreSQL, trainer: Site, followers: list[Site]) -> float:
