@@ -13,10 +13,7 @@ Setting row(std::string_view name, Applies applies, Member member, const Type& t
 }
 
 // A pointer to member cannot reach into a nested struct.
-#define AT(path)                \
-  [](auto& settings) -> auto& { \
-    return settings.path;       \
-  }
+#define AT(path) ([](auto& settings) -> auto& { return settings.path; })
 
 std::vector<Setting> make_table() {
   using namespace types;

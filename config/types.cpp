@@ -70,6 +70,7 @@ RecipientThresholds read_recipient_thresholds(const Value& recipient) {
     recipient.refuse("expected thresholds, such as {threshold: 0.99, reject_threshold: off}");
   }
   std::vector<std::string_view> names;
+  names.reserve(kRecipientKeys.size());
   for (const auto& [name, member] : kRecipientKeys) names.push_back(name);
   RecipientThresholds thresholds;
   for (const Value& entry : recipient.children) {

@@ -11,7 +11,7 @@ namespace {
 
 using Patterns = std::array<std::string, 5>;
 
-// The patterns that match an envelope address, the most specific first.
+// The patterns that match an envelope address, the most specific last.
 Patterns patterns_for(std::string_view path) {
   if (path.starts_with('<') && path.ends_with('>')) path = path.substr(1, path.size() - 2);
   if (path.starts_with('@')) take_until(path, ':');  // a source route
@@ -21,7 +21,7 @@ Patterns patterns_for(std::string_view path) {
   std::erase(local, '"');
   const std::string domain = at < path.size() ? lower_case(path.substr(at)) : "@";
   const std::string mailbox = local.substr(0, local.find('+', 1));
-  return {local + domain, mailbox + domain, domain, local + '@', mailbox + '@'};
+  return {mailbox + '@', local + '@', domain, mailbox + domain, local + domain};
 }
 
 bool is_listed(const Patterns& patterns, const std::vector<std::string>& list) {
@@ -34,8 +34,8 @@ Thresholds site_thresholds(const Settings& settings) {
 
 Thresholds thresholds_for(const Settings& settings, const Patterns& patterns) {
   Thresholds thresholds = site_thresholds(settings);
-  for (auto pattern = patterns.rbegin(); pattern != patterns.rend(); ++pattern) {
-    const auto found = settings.recipient_thresholds.find(*pattern);
+  for (const std::string& pattern : patterns) {
+    const auto found = settings.recipient_thresholds.find(pattern);
     if (found == settings.recipient_thresholds.end()) continue;
     const RecipientThresholds& own = found->second;
     thresholds = {own.tag.value_or(thresholds.tag), own.quarantine.value_or(thresholds.quarantine),
