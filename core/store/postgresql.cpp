@@ -73,13 +73,10 @@ struct Parameters {
 std::string public_name(const std::string& uri) {
   const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> options(
       PQconninfoParse(uri.c_str(), nullptr), PQconninfoFree);
+  if (!options) throw Failure(EX_CONFIG, "store: the URI is malformed");
   std::map<std::string_view, std::string> parts;
-  for (const auto* option = options.get(); option != nullptr && option->keyword != nullptr; ++option) {
+  for (const auto* option = options.get(); option->keyword != nullptr; ++option) {
     if (option->val != nullptr) parts[option->keyword] = option->val;
-  }
-  // An @ or / in a password puts the rest of it where the host or the database belongs.
-  if (!options || (parts["host"] + parts["port"] + parts["dbname"]).find('@') != std::string::npos) {
-    throw Failure(EX_CONFIG, "store: the URI is malformed; its form is postgresql://USER@HOST/DATABASE");
   }
   return fmt::format("postgresql://{}/{}", parts["host"], parts["dbname"]);
 }
