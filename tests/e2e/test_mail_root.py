@@ -1,6 +1,7 @@
 """`train --mail-root`."""
 
 import os
+import subprocess
 
 import pytest
 from harness import made_up
@@ -72,3 +73,11 @@ def test_a_second_run_reads_only_what_is_new(site, root):
 def test_names_a_root_that_gives_nothing(site, root):
     assert "no Maildir" in site.run("train", "--mail-root", site.state, status=os.EX_NOINPUT).stderr
     assert str(root) in site.run("train", "--mail-root", root, user="nbmilter", status=os.EX_NOPERM).stderr
+
+
+def test_the_timers_capability_is_enough_to_read_the_mailboxes(site, root):
+    site.run("status")
+    timer = ["setpriv", "--reuid=nbmilter", "--regid=nbmilter", "--clear-groups"]
+    timer += ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
+    subprocess.run([*timer, *site.command("train", "--if-new", "--mail-root", root)], check=True)
+    assert site.status()["ham"] == 25
