@@ -50,7 +50,7 @@ void add_link(Collector& collector, const Link& link, std::string_view sender) {
   if (address.has_user && address.scheme != "mailto") collector.add("link has a user name", "");
   std::string words = address.host.substr(0, 80) + address.path.substr(0, 80);
   for (char& c : words) c = c == '.' || c == '-' || c == '_' ? ' ' : c;
-  collector.add_words("word", words, kMaxLinkWords);
+  collector.add_words("word", collector.split(words), kMaxLinkWords);
 
   const std::string_view label = trim(link.label);
   if (!contains(label, ".") || contains(label, " ")) return;

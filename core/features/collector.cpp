@@ -1,12 +1,79 @@
 #include "core/features/collector.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
+#include "core/text/blocks.h"
 #include "core/text/fold.h"
-#include "core/text/words.h"
 
 namespace nbmilter {
+namespace {
+
+uint64_t hash_of_text(std::string_view text) {
+  return XXH3_64bits(text.data(), text.size());
+}
+
+// XXH3 branches on the length, which costs more than hashing a short word does.
+uint64_t hash_of_word(std::string_view word) {
+  if (word.size() > Words::kReadable) return hash_of_text(word);
+  constexpr Block kPositions = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  const Block bytes =
+      load_block(word.data()) & std::bit_cast<Block>(kPositions < static_cast<uint8_t>(word.size()));
+  const auto [low, high] = std::bit_cast<std::array<uint64_t, 2>>(bytes);
+  const __uint128_t product = __uint128_t{low ^ 0xa0761d6478bd642f} * (high ^ 0xe7037ed1a0b428db);
+  return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
+}
+
+// Text with stray marks can split differently when it is folded for showing.
+std::string shown_word(const Collector::Wording& wording, size_t index) {
+  const bool lines_up = wording.readable && wording.readable->size() == wording.folded.size();
+  return std::string(lines_up ? (*wording.readable)[index] : wording.folded[index]);
+}
+
+}  // namespace
+
+Collector::Collector(std::vector<std::string>* names) : names_(names) {
+  features_.all.reserve(kMaxPerChannel);
+}
+
+Collector::Wording Collector::split(std::string_view text) const {
+  Wording wording{Words(fold(text)), std::nullopt};
+  if (names_ != nullptr) wording.readable.emplace(fold(text, Folding::readable));
+  return wording;
+}
+
+// No branch depends on whether a feature is new, since that cannot be predicted. About one feature in two
+// hundred is taken for a repeat, always the same ones for the same message.
+template <class Hash, class Name>
+void Collector::add_each(size_t count, const Scope& scope, Hash hash_at, Name name_at) {
+  const uint64_t salt = salt_ + scope.hash;
+  const bool wants_names = names_ != nullptr;
+  size_t kept = count_;
+  count = std::min(count, kMaxPerChannel - kept);
+  for (size_t index = 0; index < count; ++index) {
+    const auto feature = static_cast<Feature>((hash_at(index) + salt) * 0x9e3779b97f4a7c15 >> 32);
+    uint32_t& seen = seen_[feature % kSeenBits / 32];
+    const uint32_t is_new = ~seen >> feature % 32 & 1;
+    seen |= uint32_t{1} << feature % 32;
+    pending_[kept] = feature;
+    kept += is_new;
+    if (wants_names) [[unlikely]] {
+      if (is_new != 0) names_->push_back(scope.describe(name_at(index)));
+    }
+  }
+  count_ = kept;
+}
+
+std::string Scope::describe(std::string_view text) const {
+  std::string shown(name);
+  if (!name.empty() && !text.empty()) shown += verb.empty() ? ": " : " " + std::string(verb) + " ";
+  return shown.append(text);
+}
 
 void Collector::begin(Channel channel) {
   end_channel();
@@ -14,37 +81,43 @@ void Collector::begin(Channel channel) {
   salt_ = (static_cast<uint64_t>(channel) + 1) * 0xd6e8feb86659fd93;
 }
 
+void Collector::add(const Scope& scope, std::string_view text) {
+  add_each(
+      1, scope, [&](size_t) { return hash_of_text(text); }, [&](size_t) { return text; });
+}
+
 void Collector::add_count(const Scope& scope, uint64_t count) {
   add(scope, std::to_string(std::bit_floor(count)) + (count > 1 ? "+" : ""));
 }
 
-void Collector::add_words(const Scope& scope, std::string_view text, size_t most, size_t most_paired) {
-  const std::string folded = fold(text);
-  const std::string readable = names_ != nullptr ? fold(text, Folding::readable) : "";
-  Words words(folded);
-  Words readable_words(readable);
-  uint64_t previous_hash = 0;
-  std::string_view shown;
-  for (size_t count = 0; count < std::max(most, most_paired); ++count) {
-    const std::string_view word = words.next();
-    if (word.empty()) return;
-    const std::string_view previous_shown = shown;
-    if (names_ != nullptr) shown = readable_words.next();
-    const uint64_t hash = hash_of(word) + scope.hash;
-    if (count < most && keep(hash) && names_ != nullptr) name(scope, shown);
-    if (count > 0 && count < most_paired && keep(std::rotl(previous_hash, 21) ^ hash) && names_ != nullptr) {
-      name(scope, std::string(previous_shown).append(" ").append(shown));
-    }
-    previous_hash = hash;
-  }
+void Collector::add_words(const Scope& scope, const Wording& wording, size_t most) {
+  add_each(
+      std::min(most, wording.folded.size()), scope,
+      [&](size_t index) { return hash_of_word(wording.folded[index]); },
+      [&](size_t index) { return shown_word(wording, index); });
+}
+
+void Collector::add_pairs(const Wording& wording, size_t most) {
+  const Words& words = wording.folded;
+  if (words.size() == 0) return;
+  uint64_t hash = hash_of_word(words[0]);
+  const auto hash_at = [&](size_t index) {
+    const uint64_t first = std::exchange(hash, hash_of_word(words[index + 1]));
+    return std::rotl(first, 21) ^ hash;
+  };
+  add_each(std::min(most, words.size()) - 1, "", hash_at,
+           [&](size_t index) { return shown_word(wording, index) + " " + shown_word(wording, index + 1); });
 }
 
 void Collector::add_grams(std::string_view text) {
-  for (size_t at = 0; at + 4 <= text.size(); ++at) {
+  constexpr size_t kSize = sizeof(uint32_t);
+  if (text.size() < kSize) return;
+  const auto hash_at = [text](size_t index) {
     uint32_t gram = 0;
-    std::memcpy(&gram, text.data() + at, sizeof gram);
-    if (keep(gram * 0x100000001ULL) && names_ != nullptr) name("", text.substr(at, 4));
-  }
+    std::memcpy(&gram, text.data() + index, kSize);
+    return uint64_t{gram};
+  };
+  add_each(text.size() - kSize + 1, "", hash_at, [text](size_t index) { return text.substr(index, kSize); });
 }
 
 Features Collector::finish() {
@@ -53,18 +126,10 @@ Features Collector::finish() {
   return std::move(features_);
 }
 
-void Collector::name(const Scope& scope, std::string_view text) {
-  std::string& name = names_->emplace_back(scope.name);
-  if (!name.empty() && !text.empty()) name += scope.verb.empty() ? ": " : " " + std::string(scope.verb) + " ";
-  name += text;
-}
-
 void Collector::end_channel() {
-  if (features_.all.empty()) features_.all.reserve(2 * kMaxPerChannel);
-  features_.all.insert(features_.all.end(), pending_.begin(),
-                       pending_.begin() + static_cast<ptrdiff_t>(count_));
-  if (count_ > 0) seen_.fill(0);
-  count_ = 0;
+  const auto channel = std::span(pending_).first(std::exchange(count_, 0));
+  features_.all.insert(features_.all.end(), channel.begin(), channel.end());
+  for (const Feature feature : channel) seen_[feature % kSeenBits / 32] = 0;
 }
 
 }  // namespace nbmilter

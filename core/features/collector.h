@@ -1,14 +1,13 @@
 #pragma once
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/features/features.h"
+#include "core/text/words.h"
 
 namespace nbmilter {
 
@@ -20,25 +19,34 @@ struct Scope {
   }
   consteval Scope(const char* scope_name) : Scope(std::string_view(scope_name)) {}
 
+  std::string describe(std::string_view text) const;
+
   std::string_view name;
   std::string_view verb;  // joins the name and the text when they are shown; a colon if empty
   uint64_t hash;
 };
 
-// Hashes features into a Features, dropping repeats. It builds no string unless names are wanted.
+// Hashes features into a Features, dropping repeats. It builds no name unless names are wanted.
 class Collector {
  public:
-  explicit Collector(std::vector<std::string>* names) : names_(names) {}
+  // A text's words as they are hashed and, if names are wanted, as they are shown.
+  struct Wording {
+    Words folded;
+    std::optional<Words> readable;
+  };
+
+  explicit Collector(std::vector<std::string>* names);
+
+  Wording split(std::string_view text) const;
 
   // Channels are begun in their order, each once.
   void begin(Channel channel);
-  void add(const Scope& scope, std::string_view text) {
-    if (keep(hash_of(text) + scope.hash) && names_ != nullptr) name(scope, text);
-  }
+  void add(const Scope& scope, std::string_view text);
   // By powers of two.
   void add_count(const Scope& scope, uint64_t count);
-  // The folded words among the first `most` of `text`, and the pairs among the first `most_paired`.
-  void add_words(const Scope& scope, std::string_view text, size_t most, size_t most_paired = 0);
+  // These two take the first `most` words.
+  void add_words(const Scope& scope, const Wording& wording, size_t most);
+  void add_pairs(const Wording& wording, size_t most);
   // Every run of four bytes.
   void add_grams(std::string_view text);
   Features finish();
@@ -47,29 +55,16 @@ class Collector {
   static constexpr size_t kMaxPerChannel = 4096;
   static constexpr size_t kSeenBits = 1 << 17;
 
-  static uint64_t hash_of(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
-
-  // True if it is new. No branch depends on that, since it cannot be predicted. About one feature in a
-  // hundred is taken for a repeat, always the same ones for the same message.
-  bool keep(uint64_t hash) {
-    const auto feature = static_cast<Feature>((hash + salt_) * 0x9e3779b97f4a7c15 >> 32);
-    uint64_t& seen = seen_[feature % kSeenBits / 64];
-    const uint64_t bit = uint64_t{1} << feature % 64;
-    const bool is_new = ((seen & bit) == 0) & (count_ < kMaxPerChannel);
-    seen |= bit;
-    pending_[count_] = feature;
-    count_ += is_new ? 1 : 0;
-    return is_new;
-  }
-  void name(const Scope& scope, std::string_view text);
+  template <class Hash, class Name>
+  void add_each(size_t count, const Scope& scope, Hash hash_at, Name name_at);
   void end_channel();
 
   std::vector<std::string>* names_;
   Features features_;
   uint64_t salt_ = 0;
   size_t count_ = 0;
-  std::array<Feature, kMaxPerChannel + 1> pending_;
-  std::array<uint64_t, kSeenBits / 64> seen_{};
+  std::array<Feature, kMaxPerChannel> pending_;
+  std::array<uint32_t, kSeenBits / 32> seen_{};
 };
 
 }  // namespace nbmilter

@@ -7,7 +7,7 @@ namespace nbmilter {
 namespace {
 
 constexpr size_t kMaxWords = 1500;
-constexpr size_t kPairedBytes = 4000;
+constexpr size_t kPairedWords = 700;
 constexpr size_t kGramBytes = 1500;
 constexpr size_t kSubjectBytes = 400;
 
@@ -15,16 +15,18 @@ constexpr size_t kSubjectBytes = 400;
 
 Features extract_features(const Message& message, std::vector<std::string>* names) {
   const std::string text = sample_text(message);
-  const std::string_view subject = utf8_prefix(message.subject, kSubjectBytes);
   Collector collector(names);
+  const auto text_words = collector.split(text);
+  const auto subject_words = collector.split(utf8_prefix(message.subject, kSubjectBytes));
   collector.begin(Channel::words);
-  collector.add_words("", text, kMaxWords);
+  collector.add_words("", text_words, kMaxWords);
   collector.begin(Channel::word_pairs);
-  collector.add_words("", utf8_prefix(text, kPairedBytes), 0, kMaxWords);
+  collector.add_pairs(text_words, kPairedWords);
   collector.begin(Channel::text_grams);
   collector.add_grams(std::string_view(text).substr(0, kGramBytes));
   collector.begin(Channel::subject);
-  collector.add_words("", subject, kMaxWords, kMaxWords);
+  collector.add_words("", subject_words, kMaxWords);
+  collector.add_pairs(subject_words, kPairedWords);
   collector.begin(Channel::links);
   add_links(collector, message, text);
   collector.begin(Channel::markup);

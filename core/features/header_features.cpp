@@ -13,6 +13,7 @@ constexpr size_t kValueBytes = 300;
 constexpr size_t kValueWords = 30;
 constexpr size_t kGramBytes = 3000;
 constexpr size_t kFieldGramBytes = 200;
+constexpr size_t kShapedBytes = 100;
 constexpr size_t kShapeLength = 12;
 
 // The first fields, and past those the ones that a reader sees.
@@ -34,20 +35,31 @@ std::string_view without_time(std::string_view name, std::string_view value) {
 
 // "Mon, 4 Jan" gives "Aa, 9 Aa".
 std::string shape_of(std::string_view value, bool keep_runs, size_t most = 40) {
-  std::string shape;
-  for (const char c : value.substr(0, 100)) {
-    const char kind = is_upper(c) ? 'A' : is_lower(c) ? 'a' : is_digit(c) ? '9' : is_ascii(c) ? c : '#';
-    if (keep_runs || shape.empty() || shape.back() != kind) shape += kind;
-    if (shape.size() == most) break;
+  static constexpr auto kKinds = [] {
+    std::array<char, 256> kinds{};
+    for (size_t byte = 0; byte < kinds.size(); ++byte) {
+      const auto c = static_cast<char>(byte);
+      kinds[byte] = is_upper(c) ? 'A' : is_lower(c) ? 'a' : is_digit(c) ? '9' : is_ascii(c) ? c : '#';
+    }
+    return kinds;
+  }();
+  std::array<char, kShapedBytes> shape;
+  size_t size = 0;
+  char previous = 0;
+  for (const char c : value.substr(0, shape.size())) {
+    shape[size] = kKinds[static_cast<uint8_t>(c)];
+    const bool starts_run = std::exchange(previous, shape[size]) != shape[size];
+    size += keep_runs || starts_run ? 1 : 0;
+    if (size == most) break;
   }
-  return shape;
+  return {shape.data(), size};
 }
 
 // "<4f3a.77@host>" gives "<4.2@4>".
 std::string run_lengths(std::string_view value) {
   std::string shape;
   size_t run = 0;
-  for (const char c : value.substr(0, 100)) {
+  for (const char c : value.substr(0, kShapedBytes)) {
     if (is_alphanumeric(c)) {
       ++run;
       continue;
@@ -84,7 +96,7 @@ void add_parts(Collector& collector, const Message& message) {
     collector.add("file name shape", shape_of(part.filename, false));
     std::string name = part.filename;
     for (char& c : name) c = c == '.' || c == '-' || c == '_' ? ' ' : c;
-    collector.add_words("file name", name, 8);
+    collector.add_words("file name", collector.split(name), 8);
   }
   collector.add("structure", structure);
 }
@@ -98,7 +110,7 @@ void add_header_words(Collector& collector, const Message& message) {
     const std::string decoded = contains(value, "=?") ? decode_header_text(value) : "";
     if (!decoded.empty()) value = decoded;
     const Scope scope(name);
-    collector.add_words(scope, value, kValueWords);
+    collector.add_words(scope, collector.split(value), kValueWords);
     if (!contains(value, "@")) return;
     const std::string host = mail_domain(value);
     const std::string_view domain = registered_domain(host);

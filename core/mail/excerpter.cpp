@@ -61,7 +61,7 @@ class Excerpter::Writer : public MimeHandler {
  private:
   void field(const Entity& entity, std::string_view name, std::string_view value) override {
     lower_name_ = name;
-    for (char& c : lower_name_) c = to_lower(c);
+    make_lower_case(lower_name_);
     if (entity.depth == 0) {
       if (equal_ignoring_case(name, kLimitsField)) limits_.add(Limits::from_names(value));
       if (is_local_field(lower_name_, marks_)) return;

@@ -4,8 +4,11 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <span>
 #include <string>
 #include <string_view>
+
+#include "core/text/blocks.h"
 
 namespace nbmilter {
 
@@ -31,7 +34,7 @@ constexpr bool is_ascii(char c) {
   return static_cast<unsigned char>(c) < 0x80;
 }
 constexpr char to_lower(char c) {
-  return is_upper(c) ? static_cast<char>(c | 0x20) : c;
+  return static_cast<char>(c | static_cast<int>(static_cast<uint8_t>(c - 'A') <= 'Z' - 'A') << 5);
 }
 
 inline bool is_all_ascii(std::string_view text) {
@@ -51,9 +54,19 @@ constexpr int hex_value(char c) {
   return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
+inline void make_lower_case(std::string& text) {
+  size_t at = 0;
+  for (char* bytes = text.data(); at + sizeof(Block) <= text.size(); at += sizeof(Block)) {
+    Block block = load_block(bytes + at);
+    block |= std::bit_cast<Block>(block - 'A' <= 'Z' - 'A') & 0x20;
+    std::memcpy(bytes + at, &block, sizeof block);
+  }
+  for (char& c : std::span(text).subspan(at)) c = to_lower(c);
+}
+
 inline std::string lower_case(std::string_view text) {
   std::string lower(text);
-  for (char& c : lower) c = to_lower(c);
+  make_lower_case(lower);
   return lower;
 }
 

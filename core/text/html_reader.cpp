@@ -68,7 +68,7 @@ void HtmlReader::attribute(std::string_view name, std::string_view value) {
   if (name == "style") {
     if (css_.empty()) {
       css_ = value;
-      for (char& c : css_) c = to_lower(c);
+      make_lower_case(css_);
     }
   } else if (name == "hidden") {
     style_.set_hidden();

@@ -24,6 +24,7 @@ constexpr std::array<uint8_t, 256> ascii_table(char line_feed) {
 constexpr auto kKeepingLines = ascii_table('\n');
 constexpr auto kJoiningLines = ascii_table(' ');
 
+constexpr size_t kAsciiStride = sizeof(Block);
 constexpr UChar32 kBlankBraille = 0x2800;
 constexpr UChar32 kFirstShapedScript = 0x590;
 
@@ -42,7 +43,8 @@ void VisibleText::append(std::string_view text, bool keep_lines) {
   if (text_.size() < needed) text_.resize(std::max(needed, std::min(text_.size() * 2, max_size_ + 1)));
   for (size_t at = 0; at < text.size() && !overflowed_;) {
     if (is_ascii(text[at])) {
-      at += append_ascii(text.substr(at), keep_lines);
+      at += copy_clean_blocks(text.substr(at), keep_lines);
+      at += append_ascii(text.substr(at, kAsciiStride), keep_lines);
     } else {
       const size_t start = at;
       const UChar32 character = next_character(text, at);
@@ -53,6 +55,23 @@ void VisibleText::append(std::string_view text, bool keep_lines) {
 
 void VisibleText::append_gap(char gap) {
   append({&gap, 1}, true);
+}
+
+// Most text needs no change. Returns the count of bytes used.
+size_t VisibleText::copy_clean_blocks(std::string_view text, bool keep_lines) {
+  if (text.size() <= sizeof(Block) || size_ == 0 || (is_space(text_[size_ - 1]) && is_space(text[0])))
+    return 0;
+  const size_t most = std::min(text.size() - 1, max_size_ - size_);
+  const uint8_t line_feed = keep_lines ? '\n' : ' ';
+  size_t at = 0;
+  for (; at + sizeof(Block) <= most; at += sizeof(Block)) {
+    const Block bytes = load_block(&text[at]);
+    const Mask is_odd = (bytes - ' ' >= 0x7f - ' ') & (bytes != line_feed);
+    if (any_of(is_odd | ((bytes <= ' ') & (load_block(&text[at + 1]) <= ' ')))) break;
+    std::memcpy(&text_[size_ + at], &bytes, sizeof bytes);
+  }
+  size_ += at;
+  return at;
 }
 
 // Returns the count of bytes used. The loop has no branch on spaces, which come too irregularly to predict.

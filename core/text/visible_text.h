@@ -24,6 +24,7 @@ class VisibleText {
   std::string take();
 
  private:
+  size_t copy_clean_blocks(std::string_view text, bool keep_lines);
   size_t append_ascii(std::string_view text, bool keep_lines);
   void append_other(UChar32 character, std::string_view bytes);
 

@@ -101,10 +101,9 @@ std::unique_ptr<Classifier> load(std::string_view tables) {
 
 std::vector<std::string> words_of(const Excerpt& excerpt, const TrainingSettings& /*settings*/) {
   const Message message = read_message(excerpt);
-  const std::string text = fold(message.subject + "\n" + message.text(), Folding::readable);
-  std::vector<std::string> found;
-  Words words(text);
-  for (std::string_view word = words.next(); !word.empty(); word = words.next()) found.emplace_back(word);
+  const Words words(fold(message.subject + "\n" + message.text(), Folding::readable));
+  std::vector<std::string> found(words.size());
+  for (size_t index = 0; index < found.size(); ++index) found[index] = words[index];
   return found;
 }
 
