@@ -90,17 +90,18 @@ std::string sample_text(const Message& message) {
       parts, {}, [](const Part* part) { return std::pair(part->is_attached, part->type != "text/html"); });
   parts.resize(std::min(parts.size(), kMaxSampledParts));
 
-  size_t wanted_later = 0;
-  for (const Part* part : parts) wanted_later += part->text.size();
+  const auto due_to = [&](const Part* part) {
+    return std::min(part->text.size() + 1, kSampleBytes / (parts.size() + 1));
+  };
+  size_t due_later = 0;
+  for (const Part* part : parts) due_later += due_to(part);
   std::string sample;
-  sample.reserve(std::min(kSampleBytes, wanted_later) + 128);
   for (const Part* part : parts) {
-    wanted_later -= part->text.size();
+    due_later -= due_to(part);
     if (!sample.empty()) sample += ' ';
-    const size_t left = kSampleBytes - std::min(kSampleBytes, sample.size());
-    append_without_mbox_quotes(sample, part->text, left - std::min(wanted_later, left / 3));
+    append_without_mbox_quotes(sample, part->text, kSampleBytes - due_later - sample.size());
   }
-  std::ranges::replace(sample, '\n', ' ');
+  for (char& c : sample) c = c == '\n' ? ' ' : c;
   return sample;
 }
 

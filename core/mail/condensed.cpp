@@ -18,8 +18,8 @@ std::string html_of(const Part& part) {
   for (const Link& link : part.links) {
     std::string address = html_escaped(link.address);
     std::ranges::replace(address, '\n', ' ');
-    html += link.is_image ? fmt::format("<img src=\"{}\">", address)
-                          : fmt::format("<a href=\"{}\"></a>", address);
+    html +=
+        link.is_image ? fmt::format("<img src=\"{}\">", address) : fmt::format("<area href=\"{}\">", address);
   }
   return html + "<plaintext>" + part.text;
 }

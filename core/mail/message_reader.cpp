@@ -16,6 +16,14 @@ constexpr size_t kMaxEncodedMessages = 3;
 constexpr size_t kMaxCharsets = 10000;
 constexpr size_t kMaxAttachedSubject = 1000;
 
+// Parts that come after a very long one still have their start read.
+size_t room_after(size_t used) {
+  constexpr size_t kStartBytes = 2048;
+  constexpr size_t kLateParts = 16;
+  if (used + kStartBytes <= kMaxTextBytes) return kMaxTextBytes - used;
+  return used < kMaxTextBytes + kLateParts * kStartBytes ? kStartBytes : 0;
+}
+
 }  // namespace
 
 MessageReader::MessageReader(Progress& progress, size_t depth, size_t encodings)
@@ -39,7 +47,7 @@ void MessageReader::field(const Entity& entity, std::string_view name, std::stri
   std::vector<Part>& parts = progress_.message.parts;
   if (!entity.in_message || parts.size() >= kMaxParts || !equal_ignoring_case(name, "subject")) return;
   if (parts.empty() || !parts.back().type.starts_with("message/") || !parts.back().text.empty()) return;
-  VisibleText subject(std::min(kMaxAttachedSubject, kMaxTextBytes - progress_.text_used[2]));
+  VisibleText subject(std::min(kMaxAttachedSubject, room_after(progress_.text_used[2])));
   subject.append(decode_header_text(value.substr(0, kMaxAttachedSubject)), false);
   parts.back().text = subject.take();
   progress_.text_used[2] += parts.back().text.size();
@@ -63,7 +71,7 @@ void MessageReader::begin_body(const Entity& entity) {
 
   is_html_ = entity.type == std::string_view("text/html");
   text_used_ = &progress_.text_used[is_attached_ ? 2 : is_html_ ? 1 : 0];
-  text_ = VisibleText(kMaxTextBytes - *text_used_);
+  text_ = VisibleText(room_after(*text_used_));
   charset_.restart(++progress_.charsets_opened <= kMaxCharsets ? entity.charset() : "");
 
   if (is_html_ && !html_) html_ = std::make_unique<HtmlReader>(text_, progress_.html_room);
@@ -100,7 +108,7 @@ void MessageReader::end_body(const Entity& entity, bool has_children) {
   if (text_.overflowed()) progress_.message.limits.add(Limit::text);
   std::string text = text_.take();
   remove_pgp_armour(text);
-  if (!text.empty()) *text_used_ = std::min(kMaxTextBytes, *text_used_ + text.size() + 1);
+  if (!text.empty()) *text_used_ += text.size() + 1;
   keep(entity, std::move(text), std::move(findings));
 }
 

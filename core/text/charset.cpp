@@ -14,46 +14,23 @@ struct Superset {
 };
 
 // Compared by ucnv_compareNames, which passes over case and punctuation.
-constexpr std::array<Superset, 38> kSupersets = {{
-    {"us-ascii", "windows-1252"},
-    {"ascii", "windows-1252"},
-    {"iso-8859-1", "windows-1252"},
-    {"latin1", "windows-1252"},
-    {"ansi_x3.4-1968", "windows-1252"},
-    {"iso-8859-9", "windows-1254"},
-    {"latin5", "windows-1254"},
-    {"iso-8859-11", "windows-874"},
-    {"tis-620", "windows-874"},
-    {"iso-8859-8-i", "iso-8859-8"},
-    {"gb2312", "gb18030"},
-    {"gb_2312-80", "gb18030"},
-    {"csgb2312", "gb18030"},
-    {"chinese", "gb18030"},
-    {"gbk", "gb18030"},
-    {"x-gbk", "gb18030"},
-    {"cp936", "gb18030"},
-    {"euc-cn", "gb18030"},
-    {"big5", "big5-hkscs"},
-    {"cn-big5", "big5-hkscs"},
-    {"x-x-big5", "big5-hkscs"},
-    {"euc-kr", "windows-949"},
-    {"ks_c_5601-1987", "windows-949"},
-    {"ks_c_5601-1989", "windows-949"},
-    {"ks_c_5601", "windows-949"},
-    {"korean", "windows-949"},
-    {"cp949", "windows-949"},
-    {"shift_jis", "windows-31j"},
-    {"sjis", "windows-31j"},
-    {"x-sjis", "windows-31j"},
-    {"cp932", "windows-31j"},
-    {"ms932", "windows-31j"},
-    {"iso-2022-jp", "jis7"},
-    {"csiso2022jp", "jis7"},
-    {"cp50221", "jis7"},
-    {"utf-16", "UTF-16LE,version=1"},
-    {"unicode", "UTF-16LE,version=1"},
-    {"unicode-1-1-utf-7", "utf-7"},
-}};
+// clang-format off
+constexpr auto kSupersets = std::to_array<Superset>({
+    {"us-ascii", "windows-1252"}, {"ascii", "windows-1252"}, {"ansi_x3.4-1968", "windows-1252"},
+    {"iso-8859-1", "windows-1252"}, {"latin1", "windows-1252"},
+    {"iso-8859-9", "windows-1254"}, {"latin5", "windows-1254"},
+    {"iso-8859-11", "windows-874"}, {"tis-620", "windows-874"},
+    {"gb2312", "gb18030"}, {"gb_2312-80", "gb18030"}, {"csgb2312", "gb18030"}, {"chinese", "gb18030"},
+    {"gbk", "gb18030"}, {"x-gbk", "gb18030"}, {"cp936", "gb18030"}, {"euc-cn", "gb18030"},
+    {"big5", "big5-hkscs"}, {"cn-big5", "big5-hkscs"}, {"x-x-big5", "big5-hkscs"},
+    {"euc-kr", "windows-949"}, {"ks_c_5601-1987", "windows-949"}, {"ks_c_5601-1989", "windows-949"},
+    {"ks_c_5601", "windows-949"}, {"korean", "windows-949"}, {"cp949", "windows-949"},
+    {"shift_jis", "windows-31j"}, {"sjis", "windows-31j"}, {"x-sjis", "windows-31j"},
+    {"cp932", "windows-31j"}, {"ms932", "windows-31j"},
+    {"iso-2022-jp", "jis7"}, {"csiso2022jp", "jis7"}, {"cp50221", "jis7"},
+    {"iso-8859-8-i", "iso-8859-8"}, {"unicode-1-1-utf-7", "utf-7"},
+});
+// clang-format on
 
 const char* converter_name(const std::string& label) {
   if (label.empty() || label == "utf-8") return "utf-8";

@@ -39,9 +39,10 @@ const NamedEntity* longest_match(std::string_view text) {
     const auto byte_at = [at](const NamedEntity& entity) {
       return at < entity.name.size() ? entity.name[at] : '\0';
     };
-    const auto range = std::ranges::equal_range(first, last, text[at], {}, byte_at);
-    first = range.begin();
-    last = range.end();
+    first = std::partition_point(first, last,
+                                 [&](const NamedEntity& entity) { return byte_at(entity) < text[at]; });
+    last = std::partition_point(first, last,
+                                [&](const NamedEntity& entity) { return byte_at(entity) == text[at]; });
     if (first != last && first->name.size() == at + 1) match = first;
   }
   return match;

@@ -18,7 +18,7 @@ HtmlFindings HtmlReader::finish() {
   tokenizer_.finish();
   elements_.clear();
   has_style_sheet_ = false;
-  open_link_.reset();
+  end_link();
   return std::exchange(findings_, {});
 }
 
@@ -26,9 +26,11 @@ void HtmlReader::text(std::string_view text) {
   if (text_.overflowed()) return;
   const Appearance& appearance = elements_.appearance();
   if (!appearance.hides_text()) {
+    if (!waiting_address_.empty() && !trim(text).empty()) note_waiting_link();
     text_.append(text, false);
     if (!open_link_) return;
     std::string& label = findings_.links[*open_link_].label;
+    if (label.empty()) text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\n\v\f\r")));
     label += text.substr(0, kMaxLabel - label.size());
     return;
   }
@@ -46,7 +48,8 @@ void HtmlReader::begin_tag(std::string_view name) {
   elements_.make_way_for(tag_);
   style_ = ElementStyle(elements_.appearance());
   role_ = Role::other;
-  if (name == "a" || name == "area" || name == "form") role_ = Role::anchor;
+  if (name == "a") role_ = Role::anchor;
+  if (name == "area" || name == "form") role_ = Role::target;
   if (name == "img") role_ = Role::image;
   if (name == "font") role_ = Role::font;
   if (name == "body") role_ = Role::body;
@@ -59,8 +62,8 @@ void HtmlReader::begin_tag(std::string_view name) {
 }
 
 void HtmlReader::attribute(std::string_view name, std::string_view value) {
-  if ((role_ == Role::anchor && (name == "href" || name == "action")) ||
-      (role_ == Role::image && name == "src")) {
+  const bool leads_away = role_ == Role::anchor || role_ == Role::target;
+  if (leads_away ? name == "href" || name == "action" : role_ == Role::image && name == "src") {
     if (address_.empty()) address_ = trim(value).substr(0, kMaxAddress);
     if (role_ == Role::anchor) style_.set_colour("blue");
     return;
@@ -88,12 +91,15 @@ HtmlContent HtmlReader::end_of_tag() {
   if (!css_.empty()) style_.apply_css(css_);
   const Appearance appearance = style_.result();
   if (!appearance.is_removed) break_for(tag_);
-  if (role_ == Role::anchor) open_link_.reset();
-  // An image shows whatever the colour and size of the text around it.
-  const bool is_shown =
-      address_.empty() ? !appearance.hides_text() : !appearance.is_removed && !appearance.is_invisible;
-  if (is_shown && !text_.overflowed()) {
-    if (!address_.empty()) note_link();
+  if (role_ == Role::anchor) {
+    end_link();
+    waiting_address_ = address_;
+  } else if (!address_.empty() && !appearance.is_removed && !appearance.is_invisible) {
+    // An image shows whatever the colour and size of the text around it.
+    if (!waiting_address_.empty()) note_waiting_link();
+    note_link(address_, role_ == Role::image);
+  }
+  if (!appearance.hides_text() && !text_.overflowed()) {
     findings_.markup += markup_;
     room_.markup -= markup_.size();
   }
@@ -104,7 +110,7 @@ HtmlContent HtmlReader::end_of_tag() {
 void HtmlReader::closing_tag(std::string_view name) {
   const Tag tag = Tag::named(name);
   if (!elements_.appearance().is_removed) break_for(tag);
-  if (name == "a") open_link_.reset();
+  if (name == "a") end_link();
   elements_.close(tag);
 }
 
@@ -116,13 +122,22 @@ void HtmlReader::note_markup(std::string_view name, std::string_view value) {
   markup_ += '\n';
 }
 
-void HtmlReader::note_link() {
-  const size_t size = address_.size() + kLinkOverhead;
-  if (size > room_.links) return;
+bool HtmlReader::note_link(const std::string& address, bool is_image) {
+  const size_t size = address.size() + kLinkOverhead;
+  if (size > room_.links || text_.overflowed()) return false;
   room_.links -= size;
-  if (role_ == Role::anchor && tag_.flow == Tag::Flow::in_line && !tag_.is_void)
-    open_link_ = findings_.links.size();
-  findings_.links.push_back({address_, {}, role_ == Role::image});
+  findings_.links.push_back({address, {}, is_image});
+  return true;
+}
+
+void HtmlReader::note_waiting_link() {
+  if (note_link(waiting_address_, false)) open_link_ = findings_.links.size() - 1;
+  waiting_address_.clear();
+}
+
+void HtmlReader::end_link() {
+  waiting_address_.clear();
+  open_link_.reset();
 }
 
 void HtmlReader::break_for(Tag tag) {

@@ -42,7 +42,10 @@ class HtmlReader : private HtmlHandler {
   void closing_tag(std::string_view name) override;
 
   void note_markup(std::string_view name, std::string_view value);
-  void note_link();
+  // False if there is no room for it.
+  bool note_link(const std::string& address, bool is_image);
+  void note_waiting_link();
+  void end_link();
   void break_for(Tag tag);
 
   VisibleText& text_;
@@ -51,10 +54,11 @@ class HtmlReader : private HtmlHandler {
   OpenElements elements_;
   HtmlFindings findings_;
   bool has_style_sheet_ = false;
+  std::string waiting_address_;      // of an anchor that has shown nothing yet
   std::optional<size_t> open_link_;  // an index into the findings' links
 
   // The start tag being read.
-  enum class Role : uint8_t { other, anchor, image, font, body };
+  enum class Role : uint8_t { other, anchor, target, image, font, body };
   Tag tag_;
   Role role_ = Role::other;
   ElementStyle style_;

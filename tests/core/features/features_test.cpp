@@ -1,0 +1,82 @@
+#include "core/features/features.h"
+
+#include <gmock/gmock.h>
+
+#include "core/features/address.h"
+#include "tests/core/mail/samples.h"
+
+namespace nbmilter {
+namespace {
+
+using testing::Contains;
+using testing::IsSupersetOf;
+using testing::Not;
+
+const std::string kHtml = "From: a@bank.example\nContent-Type: text/html\n\n";
+
+std::vector<std::string> names_of(const std::string& message) {
+  std::vector<std::string> names;
+  extract_features(Read(message).message, &names);
+  return names;
+}
+
+std::vector<Feature> features_of(const std::string& message) {
+  return extract_features(Read(message).message).all;
+}
+
+TEST(Features, TellWhereALinkReallyGoes) {
+  EXPECT_THAT(
+      names_of(kHtml + "<a href='HTTP://bank.example@Evil.co.uk:81/sign-in/%6eow'>www.bank.example</a>"),
+      IsSupersetOf({"host: evil.co.uk", "word: sign", "word: now", "link has a user name", "link has a port",
+                    "link to: another domain", "shown address: differs from the real one"}));
+  EXPECT_THAT(names_of(kHtml + "<a href='https://www.bank.example/'>bank.example</a>"),
+              IsSupersetOf({"link to: the sender", "shown address: is the real one"}));
+  EXPECT_THAT(names_of("\nsee (http://192.0.2.1/a) or www.shop.example."),
+              IsSupersetOf({"domain: a number", "domain: shop.example"}));
+}
+
+TEST(Features, DescribeAnAttachmentOnlyMessage) {
+  EXPECT_THAT(names_of("Content-Type: application/pdf; name=Invoice_77.PDF\n\n" + std::string(5000, 'x')),
+              IsSupersetOf({"part: application/pdf", "file type: pdf", "file name: invoice",
+                            "application/pdf of size 4096+"}));
+}
+
+TEST(Features, IncludeTheLimitsThatWerePassed) {
+  EXPECT_THAT(names_of(repeated("Content-Type: message/rfc822\n\n", 200)), Contains("past limits: depth"));
+}
+
+TEST(Features, AreUntouchedByHiddenFiller) {
+  const std::string filler = "minutes of the <a href=http://lists.example>meeting</a> <b class=x>today</b>";
+  for (const std::string start : {"<div hidden>", "<div style='font-size:0'>", "<div style='opacity:0'>"}) {
+    EXPECT_EQ(features_of(std::string(kHtml).append("<p>buy now</p>").append(start).append(filler)),
+              features_of(kHtml + "<p>buy now</p>"))
+        << start;
+  }
+}
+
+TEST(Features, ComeFromEachPartHoweverLongTheOthersAre) {
+  const std::string filler = repeated("filler ", 10000);
+  EXPECT_THAT(names_of(multipart({"\n" + filler, "Content-Type: text/html\n\npills"}, "alternative")),
+              Contains("pills"));
+  EXPECT_THAT(names_of(multipart({"\npills", "Content-Type: text/html\n\n" + filler}, "alternative")),
+              Contains("pills"));
+  EXPECT_THAT(names_of(multipart({"\n" + filler, "\n" + filler, "\n" + filler, "\npills"})),
+              Contains("pills"));
+}
+
+TEST(Features, IgnoreMboxQuotingAndTheTimeOfSending) {
+  EXPECT_EQ(features_of("\nhi\n>>From here\n"), features_of("\nhi\nFrom here\n"));
+  EXPECT_EQ(features_of("Date: Sat, 2 Jan 2027 10:00:00 +0100\nReceived: a; 2 Jan 2027\n"),
+            features_of("Date: Mon, 5 Feb 2001 23:11:59 +0100\nReceived: a; 5 Feb 2001\n"));
+  EXPECT_THAT(names_of("Subject: a\n\nb"), Not(Contains("a b")));
+}
+
+TEST(Addresses, GiveTheRegisteredDomain) {
+  EXPECT_EQ(mail_domain("\"x@bank.example\" <a@Mail.Shop.example> (c@d)"), "mail.shop.example");
+  EXPECT_EQ(registered_domain("mail.shop.example"), "shop.example");
+  EXPECT_EQ(registered_domain("a.b.com.au"), "b.com.au");
+  EXPECT_EQ(registered_domain("localhost"), "localhost");
+}
+
+}  // namespace
+}  // namespace nbmilter

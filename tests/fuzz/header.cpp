@@ -1,0 +1,22 @@
+#include "core/mail/date.h"
+#include "core/mail/header_text.h"
+#include "core/mail/local_marks.h"
+#include "core/mail/parameters.h"
+#include "core/text/fold.h"
+#include "core/text/words.h"
+#include "tests/fuzz/target.h"
+
+void nbmilter::fuzz(std::string_view input) {
+  const std::string text = decode_header_text(input);
+  require(is_utf8(text) && is_utf8(text_parameter(input, "name")), "decoded text is UTF-8");
+  require(text.find_first_of("\r\n") == std::string::npos, "decoded text is one line");
+  leading_token(input);
+  token_parameter(input, "boundary");
+  parse_date(input);
+  may_be_own_received(input);
+  without_spam_tags(input, {{}, "[junk]"});
+  const Words words(fold(input));
+  for (size_t index = 0; index < words.size(); ++index) {
+    require(!words[index].empty() && is_utf8(words[index]), "a word is whole characters");
+  }
+}
