@@ -26,8 +26,8 @@ size_t room_after(size_t used) {
 
 }  // namespace
 
-MessageReader::MessageReader(Progress& progress, size_t depth, size_t encodings)
-    : progress_(progress), encodings_(encodings), walker_(*this, depth) {}
+MessageReader::MessageReader(Progress* outer, size_t depth, size_t encodings)
+    : progress_(outer != nullptr ? *outer : own_), encodings_(encodings), walker_(*this, depth) {}
 
 void MessageReader::feed(std::string_view bytes) {
   for (size_t at = 0; at < bytes.size(); at += kSliceBytes) walker_.feed(bytes.substr(at, kSliceBytes));
@@ -61,7 +61,7 @@ void MessageReader::begin_body(const Entity& entity) {
     if (encodings_ < kMaxEncodedMessages && progress_.message.parts.size() < kMaxParts) {
       keep(entity, {}, {});
       inner_line_ends_ = {};
-      inner_.reset(new MessageReader(progress_, entity.depth + 1, encodings_ + 1));
+      inner_.reset(new MessageReader(&progress_, entity.depth + 1, encodings_ + 1));
       return;
     }
     progress_.message.limits.add(Limit::depth);

@@ -16,7 +16,7 @@ namespace nbmilter {
 // Reads the parts of a message from a stream with LF line ends, in bounded memory.
 class MessageReader : private MimeHandler {
  public:
-  MessageReader() : MessageReader(own_, 0, 0) {}
+  MessageReader() : MessageReader(nullptr, 0, 0) {}
   MessageReader(const MessageReader&) = delete;
 
   void feed(std::string_view bytes);
@@ -32,7 +32,7 @@ class MessageReader : private MimeHandler {
     size_t charsets_opened = 0;
   };
 
-  MessageReader(Progress& progress, size_t depth, size_t encodings);
+  MessageReader(Progress* outer, size_t depth, size_t encodings);
 
   void field(const Entity& entity, std::string_view name, std::string_view value) override;
   void begin_body(const Entity& entity) override;

@@ -12,6 +12,7 @@ RELAYED = (
     b"Received: by relay.example.org with SMTP id 2;\n\tSat, 2 Jan 2027 09:00:00 +0000\n"
 )
 MIXED = (
+    b"Date: Sat, 2 Jan 2027 09:00:00 +0000\nMessage-ID: <1@example.org>\n"
     b"From: a@example.org\nSubject: =?koi8-r?b?xME=?=\n folded\nContent-Type: multipart/mixed; boundary=b\n\n"
     b"--b\nContent-Type: application/pdf\nContent-Transfer-Encoding: base64\n\n"
     + base64.encodebytes(bytes(200_000))
