@@ -52,7 +52,7 @@ void add_link(Collector& collector, const Link& link, std::string_view sender) {
   for (char& c : words) c = c == '.' || c == '-' || c == '_' ? ' ' : c;
   collector.add_words("word", collector.split(words), kMaxLinkWords);
 
-  const std::string_view label = trim(link.label);
+  const std::string_view label = link.label;
   if (!contains(label, ".") || contains(label, " ")) return;
   const WebAddress shown(label);
   if (!contains(shown.host, ".") || !is_letter(shown.host.back())) return;

@@ -46,7 +46,7 @@ void Entity::note(std::string_view name, std::string_view value) {
 void Entity::settle(bool in_digest) {
   using namespace std::string_view_literals;
   if (!type_field.empty()) type = leading_token(type_field);
-  if (!contains(type, "/")) type = in_digest ? "message/rfc822"sv : "text/plain"sv;
+  if (type.empty() || !contains(type, "/")) type = in_digest ? "message/rfc822"sv : "text/plain"sv;
   if (encoding_name == "base64"sv) encoding = TransferEncoding::base64;
   if (encoding_name == "quoted-printable"sv) encoding = TransferEncoding::quoted_printable;
   kind = kind_of(type, encoding);

@@ -9,6 +9,8 @@
 namespace nbmilter {
 namespace {
 
+enum TextKind : uint8_t { kPlain, kHtml, kAttached };
+
 constexpr size_t kSliceBytes = 64 * 1024;
 // Each of these layers decodes all that lies in it once more.
 constexpr size_t kMaxEncodedMessages = 3;
@@ -47,41 +49,42 @@ void MessageReader::field(const Entity& entity, std::string_view name, std::stri
   std::vector<Part>& parts = progress_.message.parts;
   if (!entity.in_message || parts.size() >= kMaxParts || !equal_ignoring_case(name, "subject")) return;
   if (parts.empty() || !parts.back().type.starts_with("message/") || !parts.back().text.empty()) return;
-  VisibleText subject(std::min(kMaxAttachedSubject, room_after(progress_.text_used[2])));
+  VisibleText subject(std::min(kMaxAttachedSubject, room_after(progress_.text_used[kAttached])));
   subject.append(decode_header_text(value.substr(0, kMaxAttachedSubject)), false);
   parts.back().text = subject.take();
-  progress_.text_used[2] += parts.back().text.size();
+  progress_.text_used[kAttached] += parts.back().text.size();
 }
 
 void MessageReader::begin_body(const Entity& entity) {
   is_attached_ = entity.in_message || (entity.depth > 0 && entity.is_marked_attached());
   text_used_ = nullptr;
-  transfer_.restart(entity.encoding);
-  if (entity.kind == Entity::Kind::encoded_message) {
-    if (encodings_ < kMaxEncodedMessages && progress_.message.parts.size() < kMaxParts) {
-      keep(entity, {}, {});
-      inner_line_ends_ = {};
-      inner_.reset(new MessageReader(&progress_, entity.depth + 1, encodings_ + 1));
-      return;
-    }
+  if (entity.kind != Entity::Kind::encoded_message) return;
+  if (encodings_ >= kMaxEncodedMessages || progress_.message.parts.size() >= kMaxParts) {
     progress_.message.limits.add(Limit::depth);
-  } else if (entity.kind == Entity::Kind::attachment || entity.kind == Entity::Kind::message) {
     return;
   }
+  keep(entity, {}, {});
+  transfer_.restart(entity.encoding);
+  inner_line_ends_ = {};
+  inner_.reset(new MessageReader(&progress_, entity.depth + 1, encodings_ + 1));
+}
 
+// Waits for the first bytes, so that a flood of empty parts costs little.
+void MessageReader::begin_text(const Entity& entity) {
   is_html_ = entity.type == std::string_view("text/html");
-  text_used_ = &progress_.text_used[is_attached_ ? 2 : is_html_ ? 1 : 0];
+  text_used_ = &progress_.text_used[is_attached_ ? kAttached : is_html_ ? kHtml : kPlain];
   text_ = VisibleText(room_after(*text_used_));
+  transfer_.restart(entity.encoding);
   charset_.restart(++progress_.charsets_opened <= kMaxCharsets ? entity.charset() : "");
-
   if (is_html_ && !html_) html_ = std::make_unique<HtmlReader>(text_, progress_.html_room);
 }
 
-void MessageReader::body(const Entity& /*entity*/, std::string_view bytes) {
+void MessageReader::body(const Entity& entity, std::string_view bytes) {
   if (inner_) {
     inner_->feed(inner_line_ends_.convert(transfer_.decode(bytes)));
-  } else if (text_used_ != nullptr && !text_.overflowed()) {
-    read_text(charset_.decode(transfer_.decode(bytes), false));
+  } else if (entity.kind != Entity::Kind::attachment) {
+    if (text_used_ == nullptr) begin_text(entity);
+    if (!text_.overflowed()) read_text(charset_.decode(transfer_.decode(bytes), false));
   }
 }
 

@@ -39,6 +39,7 @@ class MessageReader : private MimeHandler {
   void body(const Entity& entity, std::string_view bytes) override;
   void end_body(const Entity& entity, bool has_children) override;
   void end_walk();
+  void begin_text(const Entity& entity);
   void read_text(std::string_view utf8);
   void keep(const Entity& entity, std::string&& text, HtmlFindings&& findings);
 

@@ -12,6 +12,7 @@ namespace nbmilter {
 namespace {
 
 constexpr size_t kMaxToken = 80;
+constexpr size_t kMaxText = 4096;
 
 // Passes over white space and comments.
 void skip_filler(std::string_view& text) {
@@ -121,7 +122,8 @@ std::string token_parameter(std::string_view value, std::string_view name) {
 
 std::string text_parameter(std::string_view value, std::string_view name) {
   const Parameter found = find_parameter(value, name, true);
-  return found.bytes.empty() ? "" : decode_header_text(to_utf8(found.bytes, found.charset));
+  return found.bytes.empty() ? ""
+                             : decode_header_text(to_utf8(found.bytes.substr(0, kMaxText), found.charset));
 }
 
 }  // namespace nbmilter

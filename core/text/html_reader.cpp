@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/text/ascii.h"
+#include "core/text/escape.h"
 
 namespace nbmilter {
 namespace {
@@ -28,10 +29,6 @@ void HtmlReader::text(std::string_view text) {
   if (!appearance.hides_text()) {
     if (!waiting_address_.empty() && !trim(text).empty()) note_waiting_link();
     text_.append(text, false);
-    if (!open_link_) return;
-    std::string& label = findings_.links[*open_link_].label;
-    if (label.empty()) text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\n\v\f\r")));
-    label += text.substr(0, kMaxLabel - label.size());
     return;
   }
   if (!findings_.has_hidden_text) {
@@ -132,10 +129,13 @@ bool HtmlReader::note_link(const std::string& address, bool is_image) {
 
 void HtmlReader::note_waiting_link() {
   if (note_link(waiting_address_, false)) open_link_ = findings_.links.size() - 1;
+  label_start_ = text_.view().size();
   waiting_address_.clear();
 }
 
 void HtmlReader::end_link() {
+  if (open_link_)
+    findings_.links[*open_link_].label = utf8_prefix(trim(text_.view().substr(label_start_)), kMaxLabel);
   waiting_address_.clear();
   open_link_.reset();
 }

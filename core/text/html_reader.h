@@ -56,6 +56,7 @@ class HtmlReader : private HtmlHandler {
   bool has_style_sheet_ = false;
   std::string waiting_address_;      // of an anchor that has shown nothing yet
   std::optional<size_t> open_link_;  // an index into the findings' links
+  size_t label_start_ = 0;           // in the visible text
 
   // The start tag being read.
   enum class Role : uint8_t { other, anchor, target, image, font, body };
