@@ -7,60 +7,30 @@
 namespace nbmilter {
 namespace {
 
-constexpr auto kLocalNames = std::to_array<std::string_view>(
-    {// Delivery.
-     "return-path", "delivered-to", "delivery-date", "envelope-to", "envelope-from", "bcc",
-     "resent-bcc", "apparently-to",
-     // Mail stores.
-     "content-length", "lines", "status",
-     // Other milters, which may run before or after this one.
-     "authentication-results", "authentication-results-original", "received-spf", "arc-seal",
-     "arc-message-signature", "arc-authentication-results", "dkim-filter", "dmarc-filter", "arc-filter"});
+// clang-format off
+constexpr auto kLocalNames = std::to_array<std::string_view>({
+    // Delivery.
+    "return-path", "delivered-to", "delivery-date", "envelope-to", "envelope-from", "bcc", "resent-bcc",
+    "apparently-to",
+    // Mail stores.
+    "content-length", "lines", "status",
+    // Other milters, which may run before or after this one.
+    "authentication-results", "authentication-results-original", "received-spf", "arc-seal",
+    "arc-message-signature", "arc-authentication-results", "dkim-filter", "dmarc-filter", "arc-filter"});
 
 // These and the next follow "x-".
-constexpr auto kLocalPrefixes = std::to_array<std::string_view>({"original-to",
-                                                                 "envelope-",
-                                                                 "delivered-to",
-                                                                 "apparently-to",
-                                                                 "rcpt-to",
-                                                                 "sieve",
-                                                                 "mime-autoconverted",
-                                                                 "authentication-warning",
-                                                                 "status",
-                                                                 "keywords",
-                                                                 "uid",
-                                                                 "imap",
-                                                                 "mozilla-",
-                                                                 "account-key",
-                                                                 "evolution",
-                                                                 "gmail-labels",
-                                                                 "gm-thrid",
-                                                                 "tuid",
-                                                                 "dovecot",
-                                                                 "label",
-                                                                 "unsent",
-                                                                 "kmail-",
-                                                                 "nbmilter",
-                                                                 "bogosity",
-                                                                 "amavis",
-                                                                 "crm114",
-                                                                 "quarantine-id",
-                                                                 "greylist",
-                                                                 "barracuda",
-                                                                 "proofpoint",
-                                                                 "assp",
-                                                                 "pyzor",
-                                                                 "razor",
-                                                                 "dcc",
-                                                                 "ms-exchange-organization-",
-                                                                 "text-classification",
-                                                                 "policyd",
-                                                                 "brightmail",
-                                                                 "ironport",
-                                                                 "pmx-",
-                                                                 "cmae-",
-                                                                 "sanitizer", "miltered", "j-chkmail",
-                                                                 "filter"});
+constexpr auto kLocalPrefixes = std::to_array<std::string_view>({
+    // Delivery.
+    "original-to", "envelope-", "delivered-to", "apparently-to", "rcpt-to", "sieve", "mime-autoconverted",
+    "authentication-warning",
+    // Mail stores and clients.
+    "status", "keywords", "uid", "imap", "mozilla-", "account-key", "evolution", "gmail-labels", "gm-thrid",
+    "tuid", "dovecot", "label", "unsent", "kmail-",
+    // Filters.
+    "nbmilter", "bogosity", "amavis", "crm114", "quarantine-id", "greylist", "barracuda", "proofpoint", "assp",
+    "pyzor", "razor", "dcc", "ms-exchange-organization-", "text-classification", "policyd", "brightmail",
+    "ironport", "pmx-", "cmae-", "sanitizer", "miltered", "j-chkmail", "filter"});
+// clang-format on
 constexpr auto kVerdictWords =
     std::to_array<std::string_view>({"spam", "virus", "scann", "junk", "phish", "bayes"});
 

@@ -21,7 +21,7 @@ constexpr NamedEntity kEntities[] = {
 
 constexpr size_t kMaxReference = 34;
 
-// Narrows the sorted list byte by byte. Null if no name starts `text`.
+// Narrows the sorted list byte by byte. `text` is ASCII. Null if no name starts it.
 const NamedEntity* longest_match(std::string_view text) {
   static const auto kFirstWith = [] {
     std::array<const NamedEntity*, 129> first{};
@@ -32,8 +32,9 @@ const NamedEntity* longest_match(std::string_view text) {
     return first;
   }();
   if (text.size() < 2) return nullptr;
-  const NamedEntity* first = kFirstWith[static_cast<size_t>(text[0])];
-  const NamedEntity* last = kFirstWith[static_cast<size_t>(text[0]) + 1];
+  const auto initial = static_cast<uint8_t>(text[0]);
+  const NamedEntity* first = kFirstWith[initial];
+  const NamedEntity* last = kFirstWith[initial + 1];
   const NamedEntity* match = nullptr;
   for (size_t at = 1; at < text.size() && first != last; ++at) {
     const auto byte_at = [at](const NamedEntity& entity) {
