@@ -1,4 +1,4 @@
-"""Writes the named character references of HTML, sorted, as C++ initialisers into the file that it is given."""
+"""Writes the named character references of HTML, sorted, as C++ initialisers into the given file."""
 
 import sys
 from html.entities import html5

@@ -80,7 +80,8 @@ def _rewrite(file: Path, filler: str, hidden: bool) -> bytes:
             text, is_html = f"<html><body><pre>{html.escape(text, quote=False)}</pre></body></html>", True
             part.set_type("text/html")
         if filler and is_html:
-            body = re.search(r"(?i)<body[^>]*>", text)
+            # After an unclosed quote, the filler would land inside the attribute and then in plain view.
+            body = re.search(r'(?i)<body(?:[^>"]|"[^">]*")*>', text)
             at = body.end() if body else 0
             style = ' style="display:none"' if hidden else ""
             text = f"{text[:at]}<div{style}>{filler}</div>{text[at:]}"

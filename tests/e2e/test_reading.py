@@ -13,10 +13,12 @@ RELAYED = (
 )
 MIXED = (
     b"Date: Sat, 2 Jan 2027 09:00:00 +0000\nMessage-ID: <1@example.org>\n"
-    b"From: a@example.org\nSubject: =?koi8-r?b?xME=?=\n folded\nContent-Type: multipart/mixed; boundary=b\n\n"
+    b"From: a@example.org\nSubject: =?koi8-r?b?xME=?=\n folded\n"
+    b"Content-Type: multipart/mixed; boundary=b\n\n"
     b"--b\nContent-Type: application/pdf\nContent-Transfer-Encoding: base64\n\n"
     + base64.encodebytes(bytes(200_000))
-    + b"--b\nContent-Type: text/html; charset=latin1\n\n<p hidden>filler</p>caf\xe9\n.\nFrom here\n--b--\n\n\n"
+    + b"--b\nContent-Type: text/html; charset=latin1\n\n"
+    b"<p hidden>filler</p>caf\xe9\n.\nFrom here\n--b--\n\n\n"
 )
 
 
