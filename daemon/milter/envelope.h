@@ -13,9 +13,9 @@ struct Client {
   std::optional<IpAddress> address;
   uint16_t port = 0;
 
-  // Mail handed over by the sendmail command has no SMTP client to refuse, so a reject would bounce it.
-  // Postfix shows it as loopback with port 0.
-  bool is_local_submission() const;
+  // Mail handed over by the sendmail command has no remote client to refuse, so a reject would bounce it.
+  // `first_field` is the top of its header, as "Name: value".
+  bool is_local_submission(std::string_view first_field = {}) const;
 };
 
 struct Envelope {

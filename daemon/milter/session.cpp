@@ -8,9 +8,9 @@
 namespace nbmilter {
 
 Session::Session(std::shared_ptr<const Snapshot> snapshot, const Envelope& envelope)
-    : snapshot_(std::move(snapshot)) {
+    : snapshot_(std::move(snapshot)), client_(envelope.client) {
   findings_.exemption = exemption(settings(), envelope);
-  findings_.local_submission = envelope.client.is_local_submission();
+  findings_.local_submission = client_.is_local_submission();
   if (findings_.exemption.empty()) excerpter_.emplace(snapshot_->marks);
 }
 
@@ -25,7 +25,9 @@ void Session::header(std::string_view name, std::string_view value) {
     if (equal_ignoring_case(name, ours[which])) ++findings_.incoming_copies[which];
   }
   if (!findings_.subject && equal_ignoring_case(name, "subject")) findings_.subject = value;
-  feed(field_.assign(name).append(": ").append(value).append("\r\n"));
+  field_.assign(name).append(": ").append(value).append("\r\n");
+  if (!started_) findings_.local_submission = client_.is_local_submission(field_);
+  feed(field_);
 }
 
 void Session::body(std::string_view bytes) {

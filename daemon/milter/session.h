@@ -39,6 +39,7 @@ class Session {
   void score();
 
   std::shared_ptr<const Snapshot> snapshot_;
+  Client client_;
   Findings findings_;
   std::optional<Excerpter> excerpter_;  // empty if the message will not be scored
   std::string field_;

@@ -3,6 +3,7 @@
 import email
 import re
 import signal
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -148,6 +149,33 @@ def test_postfix_never_bounces_local_mail(site, postfix):
     server.submit(GTUBE)
     assert fields(server.delivered(1)[0], "X-Spam") == ["Yes"]
     assert "action=tag" in daemon.wait_for_log("would=reject reason=local_submission")[0]
+
+
+def test_sendmail_never_bounces_local_mail(site, sendmail):
+    daemon = site.configure(reject_threshold=0.999).serve()
+    server = sendmail(site.address)
+    own_settings = f"""\
+define(`MSP_QUEUE_DIR', `{owned_folder(server.dir / "client-queue", "vmail")}')
+define(`confRUN_AS_USER', `vmail')
+define(`confSERVICE_SWITCH_FILE', `{server.dir}/switch')
+define(`RELAY_MAILER_ARGS', `TCP $h {server.port}')
+"""
+    macros, config = "/usr/share/sendmail/cf/", server.dir / "submit.cf"
+    recipe = ["m4", f"-D_CF_DIR_={macros}", f"{macros}m4/cf.m4", "-", f"{macros}cf/submit.mc"]
+    config.write_bytes(subprocess.check_output(recipe, input=own_settings.encode()))
+    command = ["/usr/libexec/sendmail/sendmail", "-C", config, "-i", "user@example.test"]
+    subprocess.run(command, input=GTUBE, check=True, timeout=DEADLINE)
+    (stored,) = server.delivered(1)
+    assert fields(stored, "X-Spam") == ["Yes"]
+    assert "action=tag" in daemon.wait_for_log("would=reject reason=local_submission")[0]
+
+    # The line counts only at the top, and only from this host.
+    line = f"Received: {fields(stored, 'Received')[1]}\n".encode()
+    assert site.send(line + GTUBE, client="127.0.0.1").action == "accept"
+    assert site.send(line + GTUBE, client="192.0.2.7").action == "reject"
+    assert (
+        site.send(b"Received: by proxy.example.test\n" + line + GTUBE, client="127.0.0.1").action == "reject"
+    )
 
 
 def test_postfix_reports_logins_and_clients(site, postfix):
