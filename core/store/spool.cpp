@@ -49,8 +49,10 @@ std::string encode(std::span<const Lesson> reports) {
 std::vector<Lesson> read_reports(const fs::path& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
   if (!file && errno == ENOENT) return {};
+  const bool is_foreign = !file && (errno == ELOOP || errno == EACCES || errno == ENXIO);
   struct stat status {};
-  if (!file || fstat(file.get(), &status) != 0) fail_on_file("read", path);
+  if (!is_foreign && (!file || fstat(file.get(), &status) != 0)) fail_on_file("read", path);
+  if (!S_ISREG(status.st_mode)) throw Failure(EX_DATAERR, "it is not a file that `learn` wrote");
   std::string packed(static_cast<size_t>(std::min(status.st_size, kMaxFileSize)), '\0');
   read_up_to(file.get(), packed, path);
 
@@ -91,6 +93,8 @@ void Spool::deliver(Database& store, const std::function<void(const std::string&
     try {
       reports = read_reports(file);
     } catch (const Failure& failure) {
+      // Our own trouble, such as a lack of descriptors, says nothing of the file.
+      if (failure.exit_status() != EX_DATAERR) throw;
       const fs::path aside = fs::path(file).replace_extension(kDamaged);
       std::ignore = rename(file.c_str(), aside.c_str());
       warn(fmt::format("set aside {}: {}", aside.string(), failure.what()));

@@ -1,6 +1,7 @@
 // Every test runs on SQLite and on PostgreSQL.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -247,12 +248,31 @@ TEST_P(StoreTest, ADamagedSpoolFileHoldsUpNoOther) {
   const Spool spool(folder_);
   spool.add(std::vector{reported(1, spam, 10)});
   replace_file(folder_ / "reports/0.reports", "rubbish");
+  fs::create_directory(folder_ / "reports/00.reports");
+  fs::create_symlink("/dev/null", folder_ / "reports/000.reports");
   std::string warning;
-  spool.deliver(store(), [&](const std::string& text) { warning = text; });
+  spool.deliver(store(), [&](const std::string& text) { warning += text; });
   EXPECT_NE(warning.find("0.damaged"), warning.npos);
   EXPECT_EQ(label_of(1), "spam");
   spool.remove_debris();
   EXPECT_TRUE(fs::is_empty(folder_ / "reports"));
+}
+
+TEST_P(StoreTest, ASpoolFileThatCannotBeOpenedJustNowIsKept) {
+  const Spool spool(folder_);
+  spool.add(std::vector{reported(1, spam, 10)});
+  replace_file(folder_ / "reports/0.reports", "rubbish");
+  rlimit usual{};
+  ASSERT_EQ(getrlimit(RLIMIT_NOFILE, &usual), 0);
+  // The warning about the first file is the moment between listing the second and opening it.
+  const auto run_out_of_descriptors = [&](const std::string&) {
+    const rlimit none{0, usual.rlim_max};
+    setrlimit(RLIMIT_NOFILE, &none);
+  };
+  EXPECT_THROW(spool.deliver(store(), run_out_of_descriptors), Failure);
+  setrlimit(RLIMIT_NOFILE, &usual);
+  spool.deliver(store(), {});
+  EXPECT_EQ(label_of(1), "spam");
 }
 
 TEST_P(StoreTest, RemembersScansAndRecentHosts) {
