@@ -9,6 +9,7 @@
 #include "daemon/commands/output.h"
 #include "daemon/learning/importing.h"
 #include "daemon/learning/state_owner.h"
+#include "daemon/service/running_daemon.h"
 
 namespace nbmilter {
 namespace {
@@ -21,12 +22,19 @@ struct Options {
   std::string moved_to;
 };
 
+// If the daemon could not deliver the last report, the store would only make this one wait too.
+bool is_backed_up(const Settings& settings) {
+  return !settings.store.empty() && Spool(settings.state_dir).has_reports() &&
+         find_running_daemon(settings.state_dir);
+}
+
 // Writes to the store if that can be done at once, and otherwise to the spool.
 class Recorder {
  public:
   explicit Recorder(const Settings& settings)
       : settings_(settings),
-        spools_(faccessat(AT_FDCWD, settings.state_dir.c_str(), W_OK, AT_EACCESS) != 0) {}
+        spools_(faccessat(AT_FDCWD, settings.state_dir.c_str(), W_OK, AT_EACCESS) != 0 ||
+                is_backed_up(settings)) {}
 
   void add(Lesson report) {
     batch_bytes_ += report.packed_excerpt.size();

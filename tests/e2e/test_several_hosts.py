@@ -103,12 +103,14 @@ def test_a_hung_server_stops_neither_mail_nor_reports(hosts, postgresql):
     await_model([host], model)
     postgresql.send_signal(signal.SIGSTOP)
     assert "kept on this host" in host.run("learn", "--spam", stdin=PROBE).stderr
+    # The next one does not try the server, so has no complaint of it.
+    assert host.run("learn", "--spam", stdin=made_up.spam(1, seed=1)[0]).stderr == ""
     assert host.send(PROBE).status["model"] == model
     assert daemon.stop() == 0
     host.serve()
     assert host.send(PROBE).status["model"] == model
     postgresql.send_signal(signal.SIGCONT)
-    wait_for(lambda: trainer.status()["spam"] == 31, "the report")
+    wait_for(lambda: trainer.status()["spam"] == 32, "the reports")
 
 
 def test_a_daemon_refuses_a_damaged_model(hosts, postgresql):
