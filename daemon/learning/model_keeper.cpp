@@ -157,7 +157,10 @@ class ModelKeeper::Worker {
     if (heartbeats_.is_due(serving)) {
       report_host(database(), {host_name(), printable(orders_.state_dir.string()), serving, current_time()});
     }
-    if (history.live() == nullptr || history.live()->id == serving) return;
+    if (history.live() == nullptr || history.live()->id == serving) {
+      fetches_ = {};  // the same change of model may come again, after a rollback
+      return;
+    }
     if (!fetches_.is_due(fmt::format("{} {}", serving, history.live()->id))) return;
     try {
       install_live_model(database(), orders_.state_dir);
