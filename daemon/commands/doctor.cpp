@@ -49,9 +49,15 @@ int examine(const Invocation& invocation, const std::string& postfix_folder) {
       "model", [&] { return check_model(settings); }, fix);
   faults += run_check(
       "daemon", [&] { return check_daemon(settings); }, fix);
-  faults += run_check(
-      "postfix", [&] { return check_postfix(settings, postfix_folder); },
-      "run postfix check, or name the right folder with --postfix-config");
+  // Sendmail's config often stays behind after a move to Postfix.
+  if (std::filesystem::exists(kSendmailConfig) && !std::filesystem::exists(kPostconf)) {
+    faults += run_check(
+        "sendmail", [&] { return check_sendmail(settings); }, fix);
+  } else {
+    faults += run_check(
+        "postfix", [&] { return check_postfix(settings, postfix_folder); },
+        "run postfix check, or name the right folder with --postfix-config");
+  }
   return faults == 0 ? EX_OK : EX_CONFIG;
 }
 

@@ -10,6 +10,9 @@
 
 namespace nbmilter {
 
+inline constexpr const char* kPostconf = "/usr/sbin/postconf";
+inline constexpr const char* kSendmailConfig = "/etc/mail/sendmail.cf";
+
 struct Diagnosis {
   enum class Grade : uint8_t { ok, warning, fault };
 
@@ -26,5 +29,6 @@ Diagnoses check_model(const Settings& settings);
 Diagnoses check_daemon(const Settings& settings);
 // `config_folder` is empty for Postfix's default.
 Diagnoses check_postfix(const Settings& settings, const std::string& config_folder);
+Diagnoses check_sendmail(const Settings& settings);
 
 }  // namespace nbmilter

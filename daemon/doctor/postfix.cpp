@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstring>
 #include <stdexcept>
 
 #include "daemon/doctor/account.h"
@@ -16,14 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using enum Diagnosis::Grade;
-
-bool reaches_port(const SocketAddress& named, const SocketAddress& listen) {
-  if (named.port != listen.port) return false;
-  if (named.host == listen.host || listen.host == "0.0.0.0" || listen.host == "::") return true;
-  const Endpoint theirs = Endpoint::resolve(named);
-  const Endpoint ours = Endpoint::resolve(listen);
-  return std::memcmp(&theirs.storage, &ours.storage, sizeof ours.storage) == 0;
-}
 
 // One smtpd's view of the daemon.
 class Wiring {
@@ -142,8 +133,8 @@ class Wiring {
 Diagnoses check_postfix(const Settings& settings, const std::string& config_folder) {
   const auto postfix = read_postfix_config(config_folder);
   if (!postfix) {
-    return {
-        {warning, "it is not installed, so no MTA was checked", "send the GTUBE message through your MTA"}};
+    return {{warning, "neither it nor Sendmail is installed, so no MTA was checked",
+             "send the GTUBE message through your MTA"}};
   }
   if (postfix->services.empty()) {
     return {{fault, "it runs no smtpd, so it takes no mail to filter", "enable the smtp line in master.cf"}};

@@ -13,11 +13,10 @@
 #include "core/failure.h"
 #include "core/os/files.h"
 #include "core/text/ascii.h"
+#include "daemon/doctor/checks.h"
 
 namespace nbmilter {
 namespace {
-
-constexpr const char* kPostconf = "/usr/sbin/postconf";
 
 std::string output_of(std::vector<std::string> command) {
   std::vector<char*> words;

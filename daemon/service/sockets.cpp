@@ -88,6 +88,14 @@ Endpoint Endpoint::resolve(const SocketAddress& address) {
   return endpoint;
 }
 
+bool reaches_port(const SocketAddress& named, const SocketAddress& listen) {
+  if (named.port != listen.port) return false;
+  if (named.host == listen.host || listen.host == "0.0.0.0" || listen.host == "::") return true;
+  const Endpoint theirs = Endpoint::resolve(named);
+  const Endpoint ours = Endpoint::resolve(listen);
+  return std::memcmp(&theirs.storage, &ours.storage, sizeof ours.storage) == 0;
+}
+
 Descriptor connect_to(const SocketAddress& address, int seconds) {
   const Endpoint endpoint = Endpoint::resolve(address);
   Descriptor connection(socket(endpoint.storage.ss_family, SOCK_STREAM | SOCK_CLOEXEC, 0));

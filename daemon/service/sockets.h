@@ -18,6 +18,9 @@ struct Endpoint {
   const sockaddr* get() const { return reinterpret_cast<const sockaddr*>(&storage); }
 };
 
+// Whether a TCP connection to `named` arrives at `listen`. Throws Failure if a host is unknown.
+bool reaches_port(const SocketAddress& named, const SocketAddress& listen);
+
 // Connecting, reading and writing each give up after `seconds`. Invalid, with errno set, on failure.
 Descriptor connect_to(const SocketAddress& address, int seconds);
 

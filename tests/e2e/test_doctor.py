@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from harness import made_up
@@ -181,4 +182,41 @@ def test_a_socket_inside_the_chroot(here):
     here.expect("FAULT +postfix: user postfix may not write to", "socket_group: postfix")
     daemon.stop()
     here.site.configure(socket_group="postfix").serve()
+    here.expect_health()
+
+
+@pytest.fixture
+def sendmail_mc():
+    """Puts Sendmail in Postfix's place, and gives a function that builds its config from these lines."""
+    macros, config = "/usr/share/sendmail/cf/", Path("/etc/mail/sendmail.cf")
+
+    def build(*lines):
+        source = "\n".join(["OSTYPE(`linux')", *lines, "MAILER(`smtp')\n"])
+        recipe = ["m4", f"-D_CF_DIR_={macros}", f"{macros}m4/cf.m4", "-"]
+        config.write_bytes(subprocess.check_output(recipe, input=source.encode()))
+
+    config.parent.mkdir(exist_ok=True)
+    hidden = Path("/usr/sbin/postconf").rename("/usr/sbin/postconf.hidden")
+    yield build
+    hidden.rename("/usr/sbin/postconf")
+    config.unlink(missing_ok=True)
+
+
+@pytest.mark.parametrize("tcp", [False, True], ids=["unix", "tcp"])
+def test_faults_of_sendmail(here, sendmail_mc, tcp):
+    if not tcp:
+        here.site.configure(listen=f"unix:{here.site.socket}")
+    here.site.serve()
+    other = "INPUT_MAIL_FILTER(`dkim', `S=inet:1@127.0.0.1, F=R')"
+    sendmail_mc(other)
+    fix = here.expect("FAULT +sendmail: it does not pass mail", "INPUT_MAIL_FILTER")
+    line = re.search(r"INPUT_MAIL_FILTER\(.*\)", fix)[0]
+    sendmail_mc(other, line)
+    here.expect_health()
+    sendmail_mc(other, line.removeprefix("INPUT_"))
+    here.expect("FAULT +sendmail: it does not pass mail", "INPUT_MAIL_FILTER")
+    for flag, action in ("R", "reject"), ("T", "defer"):
+        sendmail_mc(line.replace(", T=", f", F={flag}, T="))
+        here.expect(f"FAULT +sendmail: while the filter is down, it will {action}", f"remove F={flag}")
+    here.site.configure(on_error="tempfail")
     here.expect_health()

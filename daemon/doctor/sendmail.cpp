@@ -1,0 +1,91 @@
+// Checks on how Sendmail uses the daemon.
+#include <fmt/core.h>
+
+#include <map>
+
+#include "core/os/files.h"
+#include "core/text/ascii.h"
+#include "daemon/doctor/checks.h"
+#include "daemon/service/sockets.h"
+
+namespace nbmilter {
+namespace {
+
+using enum Diagnosis::Grade;
+
+constexpr const char* kRebuild = "then make -C /etc/mail && systemctl restart sendmail";
+
+struct Filter {
+  std::string socket;
+  std::string flags;
+};
+
+// From what follows the name in "Xname, S=inet:8897@127.0.0.1, F=T".
+Filter parse_filter(std::string_view fields) {
+  Filter filter;
+  while (!fields.empty()) {
+    std::string_view field = trim(take_until(fields, ','));
+    const std::string_view key = take_until(field, '=');
+    if (key.starts_with('S')) filter.socket = trim(field);
+    if (key.starts_with('F')) filter.flags = trim(field);
+  }
+  return filter;
+}
+
+// Those that are both defined and switched on.
+std::vector<Filter> filters_in_use(std::string_view config) {
+  std::map<std::string_view, Filter> defined;
+  std::string_view names;
+  while (!config.empty()) {
+    std::string_view line = take_until(config, '\n');
+    if (line.starts_with('X')) {
+      const std::string_view name = trim(take_until(line, ',').substr(1));
+      defined[name] = parse_filter(line);
+    } else if (equal_ignoring_case(trim(take_until(line, '=')), "O InputMailFilters")) {
+      names = line;
+    }
+  }
+  std::vector<Filter> filters;
+  while (!names.empty()) filters.push_back(defined[trim(take_until(names, ','))]);
+  return filters;
+}
+
+bool leads_to(const std::string& socket, const SocketAddress& listen) {
+  try {
+    const auto named = SocketAddress::parse(socket);
+    if (!named.is_unix()) return contains(socket, "@") && reaches_port(named, listen);
+    return listen.is_unix() && weakly_canonical(named.path) == weakly_canonical(listen.path);
+  } catch (const std::exception&) {
+    return false;  // another milter's address, or a mistyped one
+  }
+}
+
+Diagnosis when_down(const Filter& filter, const Settings& settings) {
+  std::string_view action = filter.flags.find_first_of("T4") == std::string::npos ? "accept" : "defer";
+  if (contains(filter.flags, "R")) action = "reject";
+  const std::string text = fmt::format("while the filter is down, it will {} all mail", action);
+  if (action == "accept" || (action == "defer" && settings.defers_on_error())) return {ok, text};
+  return {fault, text,
+          fmt::format("remove F={} from that INPUT_MAIL_FILTER in sendmail.mc, {}", filter.flags, kRebuild)};
+}
+
+}  // namespace
+
+Diagnoses check_sendmail(const Settings& settings) {
+  const SocketAddress& listen = settings.listen;
+  for (const Filter& filter : filters_in_use(read_file(kSendmailConfig))) {
+    if (leads_to(filter.socket, listen)) {
+      return {{ok, fmt::format("it passes mail to {}", filter.socket)}, when_down(filter, settings)};
+    }
+  }
+  const std::string socket =
+      listen.is_unix()
+          ? listen.text()
+          : fmt::format("inet{}:{}@{}", contains(listen.host, ":") ? "6" : "", listen.port, listen.host);
+  return {
+      {fault, fmt::format("it does not pass mail to {}", socket),
+       fmt::format("add INPUT_MAIL_FILTER(`nbmilter', `S={}, T=C:10s;S:30s;R:30s;E:1m') to sendmail.mc, {}",
+                   socket, kRebuild)}};
+}
+
+}  // namespace nbmilter
