@@ -1,6 +1,7 @@
 #include "daemon/learning/training_report.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <map>
@@ -44,9 +45,11 @@ std::string describe_refusal(const Harm& harm, const std::vector<Entry>& suspect
     entries.resize(std::min(entries.size(), kMessagesNamed));
     const StoreCorpus named(store, entries);
     for (size_t index = 0; index < named.size(); ++index) {
-      const std::string subject = decode_header_text(named.excerpt(index).field("subject"));
-      text += fmt::format("  {}  as {:4}  {}\n", entries[index].id, name_of(entries[index].label),
-                          printable(utf8_prefix(subject, 60)));
+      text += fmt::format("  {}  as {}", entries[index].id, name_of(entries[index].label));
+      if (isatty(STDERR_FILENO) != 0) {
+        text += ": " + printable(utf8_prefix(decode_header_text(named.excerpt(index).field("subject")), 60));
+      }
+      text += '\n';
     }
   }
   return text +
