@@ -33,7 +33,8 @@ Flags find_over_share(const std::vector<Entry>& messages) {
   std::map<std::tuple<std::string_view, bool, Label>, std::vector<size_t>> shares;
   for (size_t index = 0; index < messages.size(); ++index) {
     const Entry& entry = messages[index];
-    if (!entry.user.empty()) shares[{entry.user, entry.reported, entry.label}].push_back(index);
+    if (!entry.user.empty() && !entry.vouched_for)
+      shares[{entry.user, entry.reported, entry.label}].push_back(index);
   }
   const auto counts = count_classes(messages);
   Flags over(messages.size());

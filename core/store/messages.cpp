@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "core/store/packing.h"
 #include "core/text/ascii.h"
@@ -113,10 +114,16 @@ std::vector<Entry> list_messages(Database& store) {
     return std::tie(a.id, b.reported, b.seen_at, a.label, a.user) <
            std::tie(b.id, a.reported, a.seen_at, b.label, b.user);
   });
-  const auto same_message = [](const Entry& a, const Entry& b) { return a.id == b.id; };
-  entries.erase(std::unique(entries.begin(), entries.end(), same_message), entries.end());
-  std::ranges::stable_sort(entries, {}, &Entry::sent_at);
-  return entries;
+  std::vector<Entry> messages;
+  for (auto first = entries.begin(); first != entries.end();) {
+    const auto end =
+        std::find_if(first, entries.end(), [&](const Entry& other) { return other.id != first->id; });
+    const auto postmasters = std::find_if(first, end, [](const Entry& entry) { return entry.user.empty(); });
+    first->vouched_for = postmasters != end && postmasters->label == first->label;
+    messages.push_back(std::move(*std::exchange(first, end)));
+  }
+  std::ranges::stable_sort(messages, {}, &Entry::sent_at);
+  return messages;
 }
 
 void expire(Database& store, std::span<const Entry> entries) {

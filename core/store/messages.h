@@ -26,6 +26,7 @@ struct Entry {
   bool reported = false;     // by `learn`, as against found in a folder
   Timestamp learned_at = 0;  // when this user first gave it this label
   Timestamp seen_at = 0;     // and when last
+  bool vouched_for = false;  // from list_messages: the postmaster gives it this label too
 };
 
 struct Lesson {

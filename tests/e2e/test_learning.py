@@ -2,7 +2,10 @@
 
 import contextlib
 import os
+import pty
+import re
 import sqlite3
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -91,6 +94,23 @@ def test_the_guard_stops_poison_and_names_its_source(site):
     assert model(site) != before
 
 
+def test_the_guard_shows_subjects_on_a_terminal_and_in_no_log(trained):
+    lies = made_up.spam(300, seed=1)
+    subjects = [re.search("(?m)^Subject: (.*)", mail.decode())[1] for mail in lies]
+    learn(trained, "ham", lies)
+    done = trained.run("train", "--if-new", status=os.EX_DATAERR)
+    assert re.search(r"\w{32}  as ham", done.stderr)
+    assert not any(subject in done.stdout + done.stderr for subject in subjects)
+    ours, theirs = pty.openpty()
+    subprocess.run(trained.command("train"), stderr=theirs)
+    os.close(theirs)
+    shown = b""
+    with open(ours, "rb", buffering=0) as terminal, contextlib.suppress(OSError):
+        while block := terminal.read(4096):
+            shown += block
+    assert any(f"as ham: {subject}" in shown.decode() for subject in subjects)
+
+
 def test_the_guard_stops_a_model_that_is_blind_to_spam(site):
     learn(site, "ham", made_up.spam(300, seed=1))
     assert "trusted spam tested would pass" in site.run("train", status=os.EX_DATAERR).stderr
@@ -143,6 +163,11 @@ def test_export_trains_to_the_same_model(site, new_site):
     other.run("train", "--ham", out / "ham.mbox", "--spam", out / "spam.mbox")
     assert model(other) == model(site)
     assert len(other.json("classify", out / "unused-spam.mbox")) == 30
+
+
+def test_a_user_who_agrees_with_the_postmaster_takes_nothing_out_of_the_model(site):
+    learn(site, "spam", made_up.spam(250)[:200], "--user", "keen")
+    assert "is unchanged" in site.run("train").stdout
 
 
 def test_retention_bounds_the_store_and_says_so(site):
