@@ -75,7 +75,10 @@ void MessageReader::begin_text(const Entity& entity) {
   text_used_ = &progress_.text_used[is_attached_ ? kAttached : is_html_ ? kHtml : kPlain];
   text_ = VisibleText(room_after(*text_used_));
   transfer_.restart(entity.encoding);
-  charset_.restart(++progress_.charsets_opened <= kMaxCharsets ? entity.charset() : "");
+  const bool heeds_labels = ++progress_.charsets_opened <= kMaxCharsets;
+  const std::string label = heeds_labels ? entity.charset() : "";
+  charset_.restart(label);
+  awaits_meta_ = heeds_labels && is_html_ && label.empty();
   if (is_html_ && !html_) html_ = std::make_unique<HtmlReader>(text_, progress_.html_room);
 }
 
@@ -84,11 +87,20 @@ void MessageReader::body(const Entity& entity, std::string_view bytes) {
     inner_->feed(inner_line_ends_.convert(transfer_.decode(bytes)));
   } else if (entity.kind != Entity::Kind::attachment) {
     if (text_used_ == nullptr) begin_text(entity);
-    if (!text_.overflowed()) read_text(charset_.decode(transfer_.decode(bytes), false));
+    if (!text_.overflowed()) read_text(transfer_.decode(bytes), false);
   }
 }
 
-void MessageReader::read_text(std::string_view utf8) {
+void MessageReader::read_text(std::string_view bytes, bool is_last) {
+  if (awaits_meta_) {
+    html_start_ += bytes;
+    if (html_start_.size() < kMetaCharsetSpan && !is_last) return;
+    awaits_meta_ = false;
+    charset_.restart(meta_charset(html_start_));
+    read_text(std::exchange(html_start_, {}), is_last);
+    return;
+  }
+  const std::string_view utf8 = charset_.decode(bytes, is_last);
   if (is_html_) {
     html_->feed(utf8);
   } else {
@@ -106,7 +118,7 @@ void MessageReader::end_body(const Entity& entity, bool has_children) {
     keep(entity, {}, {});
     return;
   }
-  read_text(charset_.decode({}, true));
+  read_text({}, true);
   HtmlFindings findings = is_html_ ? html_->finish() : HtmlFindings{};
   if (text_.overflowed()) progress_.message.limits.add(Limit::text);
   std::string text = text_.take();

@@ -40,7 +40,7 @@ class MessageReader : private MimeHandler {
   void end_body(const Entity& entity, bool has_children) override;
   void end_walk();
   void begin_text(const Entity& entity);
-  void read_text(std::string_view utf8);
+  void read_text(std::string_view bytes, bool is_last);
   void keep(const Entity& entity, std::string&& text, HtmlFindings&& findings);
 
   Progress own_;
@@ -55,6 +55,8 @@ class MessageReader : private MimeHandler {
   CharsetDecoder charset_;
   VisibleText text_;
   bool is_html_ = false;
+  bool awaits_meta_ = false;  // only the HTML itself can declare its charset
+  std::string html_start_;
   std::unique_ptr<HtmlReader> html_;
   LineEnds inner_line_ends_;
   std::unique_ptr<MessageReader> inner_;

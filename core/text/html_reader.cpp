@@ -15,6 +15,17 @@ constexpr size_t kLinkOverhead = 16;  // so that room runs out on short addresse
 
 }  // namespace
 
+std::string meta_charset(std::string_view html) {
+  constexpr std::string_view kKey = "charset=";
+  const std::string start = lower_case(html.substr(0, kMetaCharsetSpan));
+  const size_t key = start.find(kKey, start.find("<meta"));
+  const size_t begin = key == std::string::npos ? key : start.find_first_not_of("\"' ", key + kKey.size());
+  if (begin == std::string::npos) return {};
+  std::string label = start.substr(begin, start.find_first_of("\"' ;/>\n", begin) - begin);
+  // A document that can be read as ASCII is not UTF-16, whatever it says.
+  return label.starts_with("utf-16") || label == "unicode" ? "" : label;
+}
+
 HtmlFindings HtmlReader::finish() {
   tokenizer_.finish();
   elements_.clear();
@@ -87,6 +98,7 @@ void HtmlReader::attribute(std::string_view name, std::string_view value) {
 HtmlContent HtmlReader::end_of_tag() {
   if (!css_.empty()) style_.apply_css(css_);
   const Appearance appearance = style_.result();
+  if (style_.is_block()) tag_.flow = Tag::Flow::block;
   if (!appearance.is_removed) break_for(tag_);
   if (role_ == Role::anchor) {
     end_link();

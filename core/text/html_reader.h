@@ -24,6 +24,11 @@ struct HtmlFindings {
   bool has_hidden_text = false;
 };
 
+inline constexpr size_t kMetaCharsetSpan = 1024;
+
+// The label that a <meta> declares in the first kMetaCharsetSpan bytes, in lower case; empty if none does.
+std::string meta_charset(std::string_view html);
+
 // Reads HTML as its reader sees it, from a stream of UTF-8. `text` and `room` must outlive it.
 class HtmlReader : private HtmlHandler {
  public:

@@ -77,6 +77,7 @@ void ElementStyle::apply(std::string_view property, std::string_view value) {
     if (display_is_important_ && !is_important) return;
     display_is_important_ = is_important;
     is_undisplayed_ = value == "none";
+    is_block_ = value == "block";
   } else if (property == "visibility") {
     if (value != "inherit") appearance_.is_invisible = value == "hidden" || value == "collapse";
   } else if (property == "opacity") {

@@ -34,6 +34,7 @@ class ElementStyle {
   void apply_css(std::string_view declarations);
 
   Appearance result() const;
+  bool is_block() const { return is_block_; }
 
  private:
   void apply(std::string_view property, std::string_view value);
@@ -42,6 +43,7 @@ class ElementStyle {
   Appearance appearance_;
   Appearance parent_;
   bool is_undisplayed_ = false;
+  bool is_block_ = false;
   bool display_is_important_ = false;
   bool is_faded_ = false;
   bool has_no_room_ = false;

@@ -51,6 +51,15 @@ TEST(Message, ReadsContentTypeAsItIsReallyWritten) {
   }
 }
 
+TEST(Message, TakesTheCharsetFromHtmlWhenMimeDeclaresNone) {
+  const std::string html = "Content-Type: text/html";
+  EXPECT_EQ(text_of(html + "\n\n<META content='text/html; charset=KOI8-R'>\xc4\xc1"), "да");
+  EXPECT_EQ(text_of(html + "\n\n<meta charset=\"koi8-r\"/>" + std::string(5000, ' ') + "\xc4\xc1"), "да");
+  EXPECT_EQ(text_of(html + "; charset=utf-8\n\n<meta charset=koi8-r>да"), "да");
+  EXPECT_EQ(text_of(html + "\n\n<meta charset=utf-16>да"), "да");
+  EXPECT_EQ(text_of(html + "\n\ncharset=koi8-r да"), "charset=koi8-r да");
+}
+
 TEST(Message, PassesOverDamagedEncodings) {
   EXPECT_EQ(text_of(kBase64 + "b25 l!IH\nR3bw"), "one two");
   EXPECT_EQ(text_of(kBase64 + "YQ==\nYg==Yw"), "abc");

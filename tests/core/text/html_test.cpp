@@ -34,6 +34,7 @@ TEST(Html, JoinsWordsAcrossInlineTagsAndPartsThemAtBlocks) {
                 {"<p>one</p>two<br>three<div>four</div>", "one\ntwo\nthree\nfour"},
                 {"<table><tr><td>a<td>b<tr><td>c</table>d", "a b\nc\nd"},
                 {"a \n\t b", "a b"},
+                {"one<span style='display:block'>two", "one\ntwo"},
                 {"pi<div hidden>x</div>lls", "pills"}});
 }
 
