@@ -23,7 +23,7 @@ Features extract_features(const Message& message, std::vector<std::string>* name
   collector.begin(Channel::word_pairs);
   collector.add_pairs(text_words, kPairedWords);
   collector.begin(Channel::text_grams);
-  collector.add_grams(std::string_view(text).substr(0, kGramBytes));
+  collector.add_grams(text_words.folded.text().substr(0, kGramBytes));
   collector.begin(Channel::subject);
   collector.add_words("", subject_words, kMaxWords);
   collector.add_pairs(subject_words, kPairedWords);

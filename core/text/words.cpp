@@ -20,13 +20,15 @@ Mask joiners_in(Block bytes) {
 
 // Finds the edges of 64 bytes at a time as bits, which spares two branches a word that cannot be predicted.
 Words::Words(std::string folded)
-    : text_(std::move(folded)), edges_(std::make_unique_for_overwrite<uint32_t[]>(text_.size() + 2)) {
+    : text_size_(folded.size()),
+      text_(std::move(folded)),
+      edges_(std::make_unique_for_overwrite<uint32_t[]>(text_.size() + 2)) {
   constexpr size_t kStride = 64;
-  const size_t size = text_.size();
+
   text_.append(kStride + kReadable, ' ');
   uint64_t letter_before = 0;
   uint64_t word_before = 0;
-  for (size_t start = 0; start <= size; start += kStride) {
+  for (size_t start = 0; start <= text_size_; start += kStride) {
     uint64_t letters = 0;
     uint64_t joiners = 0;
     for (size_t offset = 0; offset < kStride; offset += sizeof(Block)) {

@@ -16,13 +16,15 @@ class Words {
 
   explicit Words(std::string folded);
 
+  std::string_view text() const { return {text_.data(), text_size_}; }
   size_t size() const { return edge_count_ / 2; }
   std::string_view operator[](size_t index) const {
     return {text_.data() + edges_[2 * index], text_.data() + edges_[2 * index + 1]};
   }
 
  private:
-  std::string text_;
+  size_t text_size_;
+  std::string text_;                   // with blanks after it
   std::unique_ptr<uint32_t[]> edges_;  // each word's start and end
   size_t edge_count_ = 0;
 };

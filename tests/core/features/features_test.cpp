@@ -54,6 +54,15 @@ TEST(Features, AreUntouchedByHiddenFiller) {
   }
 }
 
+TEST(Features, SeeThroughDisguisedLetters) {
+  const auto text_features = [](const std::string& body) {
+    const Features features = extract_features(Read("\n" + body).message);
+    return std::vector(features.all.begin(),
+                       features.all.begin() + features.starts[static_cast<size_t>(Channel::subject)]);
+  };
+  EXPECT_EQ(text_features("ＣＨＥＡＰ рi\u200blls"), text_features("cheap pills"));
+}
+
 TEST(Features, ComeFromEachPartHoweverLongTheOthersAre) {
   const std::string filler = repeated("filler ", 10000);
   EXPECT_THAT(names_of(multipart({"\n" + filler, "Content-Type: text/html\n\npills"}, "alternative")),
