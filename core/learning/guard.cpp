@@ -13,9 +13,11 @@ using Indexes = std::vector<size_t>;
 constexpr size_t kMaxCompared = 5000;  // of each class
 constexpr size_t kMinDisputedForTrial = 10;
 // Contradictory labels make a calibrated model unsure. So harm to ham shows at even odds before it shows at
-// the threshold, and spam that is reported as ham can leave a model that flags nothing.
+// the threshold, and spam that is reported as ham can leave a model that flags nothing. The share at even
+// odds is wide, since the few misfiled messages of any real Junk folder move much ham there and flag none of
+// it.
 constexpr double kHamShareAtThreshold = 0.005;
-constexpr double kHamShareAtEvenOdds = 0.02;
+constexpr double kHamShareAtEvenOdds = 0.2;
 constexpr double kSpamShareAtThreshold = 0.5;
 constexpr size_t kMinSpamToJudge = 50;
 
