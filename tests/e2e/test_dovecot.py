@@ -13,6 +13,9 @@ from harness.site import CHECKOUT
 SHIPPED = Path("/usr/share/nbmilter/dovecot")
 CAMPAIGN = "timeshare villa cruise resort lagoon getaway cabin voyage sunset marina"
 
+# Dovecot's vsz_limit, which `learn` inherits, has no room for a sanitizer's shadow memory.
+within_dovecots_memory_limit = pytest.mark.unsanitized
+
 
 @pytest.fixture
 def imap(trained, dovecot):
@@ -34,6 +37,7 @@ def counts(site):
     return status["ham"] - 250, status["spam"] - 250
 
 
+@within_dovecots_memory_limit
 def test_moving_mail_to_junk_gets_the_next_of_its_kind_filed(trained, imap, postfix):
     trained.configure(socket_mode="0666").serve()
     mta = postfix(trained.address, lmtp=imap.lmtp)
@@ -50,6 +54,7 @@ def test_moving_mail_to_junk_gets_the_next_of_its_kind_filed(trained, imap, post
     assert "Forgot 20" in trained.run("forget", "--user", "user@example.test").stdout
 
 
+@within_dovecots_memory_limit
 def test_a_move_out_of_junk_is_ham_unless_it_is_to_trash(trained, imap):
     with imap.imap() as session:
         for mail in made_up.spam(5, seed=1):
