@@ -1,4 +1,4 @@
-#include <cstring>
+
 
 #include "core/features/address.h"
 #include "core/features/channels.h"
@@ -12,12 +12,6 @@ constexpr size_t kSampleBytes = 9000;
 constexpr size_t kMaxLinks = 40;
 constexpr size_t kMaxLinkWords = 9;
 constexpr size_t kMaxSampledParts = 16;
-
-size_t find_text(std::string_view text, std::string_view wanted, size_t from = 0) {
-  const void* found = memmem(text.data() + from, text.size() - from, wanted.data(), wanted.size());
-  return found == nullptr ? std::string_view::npos
-                          : static_cast<size_t>(static_cast<const char*>(found) - text.data());
-}
 
 // An mbox may have put a '>' before any "From ", and not every kind of mbox takes it off again.
 void append_without_mbox_quotes(std::string& sample, std::string_view text, size_t size) {
@@ -101,7 +95,7 @@ std::string sample_text(const Message& message) {
     if (!sample.empty()) sample += ' ';
     append_without_mbox_quotes(sample, part->text, kSampleBytes - due_later - sample.size());
   }
-  for (char& c : sample) c = c == '\n' ? ' ' : c;
+  for (size_t at = sample.find('\n'); at != std::string::npos; at = sample.find('\n', at)) sample[at] = ' ';
   return sample;
 }
 

@@ -1,6 +1,5 @@
 #include "core/text/armour.h"
 
-#include <cstring>
 #include <string_view>
 
 #include "core/text/ascii.h"
@@ -34,7 +33,7 @@ bool is_radix64(std::string_view line) {
 }  // namespace
 
 void remove_pgp_armour(std::string& text) {
-  if (memmem(text.data(), text.size(), kBegin.data(), kBegin.size()) == nullptr) return;
+  if (find_text(text, kBegin) == std::string::npos) return;
   enum class Place { outside, cleartext_header, armour };
   Place place = Place::outside;
   std::string kept;

@@ -83,6 +83,22 @@ constexpr bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+// As find, but for long text, in which the first byte of `wanted` may be common. `wanted` is not empty.
+inline size_t find_text(std::string_view text, std::string_view wanted, size_t from = 0) {
+  const auto first = static_cast<uint8_t>(wanted.front());
+  const auto last = static_cast<uint8_t>(wanted.back());
+  for (; from + wanted.size() + sizeof(Block) <= text.size(); from += sizeof(Block)) {
+    const Mask candidates =
+        (load_block(&text[from]) == first) & (load_block(&text[from + wanted.size() - 1]) == last);
+    if (!any_of(candidates)) continue;
+    for (uint64_t bits = bits_of(candidates); bits != 0; bits &= bits - 1) {
+      const size_t at = from + static_cast<size_t>(std::countr_zero(bits));
+      if (text.substr(at, wanted.size()) == wanted) return at;
+    }
+  }
+  return text.find(wanted, from);
+}
+
 constexpr std::string_view trim(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_space(text.back())) text.remove_suffix(1);

@@ -1,8 +1,7 @@
 #include "daemon/milter/gtube.h"
 
-#include <cstring>
-
 #include "core/mail/message.h"
+#include "core/text/ascii.h"
 
 namespace nbmilter {
 namespace {
@@ -10,18 +9,17 @@ namespace {
 // A test message is short. Longer mail is not decoded a second time for its sake.
 constexpr size_t kMaxDecodedBodyBytes = 4096;
 
-bool contains(std::string_view text, std::string_view wanted) {
-  return !text.empty() && memmem(text.data(), text.size(), wanted.data(), wanted.size()) != nullptr;
+bool holds(std::string_view text, std::string_view wanted) {
+  return find_text(text, wanted) != std::string_view::npos;
 }
 
 }  // namespace
 
 bool has_gtube(const Excerpt& excerpt) {
   const std::string_view body = excerpt.body();
-  if (contains(body, kGtube)) return true;
-  return body.size() <= kMaxDecodedBodyBytes &&
-         (contains(excerpt.bytes, "base64") || contains(body, "=\n")) &&
-         contains(read_message(excerpt).text(), kGtube);
+  if (holds(body, kGtube)) return true;
+  return body.size() <= kMaxDecodedBodyBytes && (holds(excerpt.bytes, "base64") || holds(body, "=\n")) &&
+         holds(read_message(excerpt).text(), kGtube);
 }
 
 }  // namespace nbmilter

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "core/text/ascii.h"
 #include "core/text/charset.h"
 #include "core/text/escape.h"
 #include "core/text/fold.h"
@@ -79,6 +80,15 @@ TEST(Charsets, JoinACharacterThatIsCutInTwo) {
   decoder.restart("gbk");
   EXPECT_EQ(decoder.decode("a\xe9", false), "a");
   EXPECT_EQ(decoder.decode("\x46", true), "镕");
+}
+
+TEST(FindText, FindsTheFirstMatchWhereverItLies) {
+  for (size_t at = 0; at < 60; ++at) {
+    const std::string text = std::string(at, 'w') + "www.a w-w. www." + std::string(60 - at, '.');
+    ASSERT_EQ(find_text(text, "www."), at);
+    ASSERT_EQ(find_text(text, "www.", at + 1), at + 11);
+    ASSERT_EQ(find_text(text, "www.", at + 12), std::string::npos);
+  }
 }
 
 TEST(Escape, KeepsTextAsText) {
