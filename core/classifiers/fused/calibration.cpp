@@ -15,8 +15,6 @@ constexpr double kMostMisfiled = 0.1;
 constexpr double kLeastBelief = 0.15;  // a doubted label may be right after all
 // So that a model that knows nothing says so but still ranks, and no opinion is ever turned around.
 constexpr double kLeastFactor = 0.05;
-// A message that the opinions leave undecided must stay short of being tagged.
-constexpr double kMostBias = 2;
 
 // The unknowns: how far each opinion departs from its usual weight, the slope of the usual blend, the bias.
 constexpr size_t kSlope = std::tuple_size_v<Opinions>;
@@ -97,8 +95,7 @@ Vector newton_step(std::span<const Trial> trials, const std::vector<double>& bel
     const double target = is_spam ? 1 - 1 / (ham + 2) : 1 / (spam + 2);
     const double weight = beliefs[index] * std::min(ham, spam) / (is_spam ? spam : ham);
     const Vector inputs = inputs_of(trial.opinions);
-    const double probability =
-        logistic(std::inner_product(inputs.begin(), inputs.end(), unknowns.begin(), 0.0));
+    const double probability = logistic(score_of(trial, unknowns));
     for (size_t row = 0; row < inputs.size(); ++row) {
       gradient[row] += weight * (probability - target) * inputs[row];
       for (size_t column = 0; column < inputs.size(); ++column) {
@@ -126,7 +123,7 @@ Blend calibrate(std::span<const Trial> trials) {
     for (size_t index = 0; index < step.size(); ++index)
       unknowns[index] -= step[index] / std::max(1.0, longest);
   }
-  Blend blend{{}, unknowns[kSlope] > kLeastFactor ? std::min(unknowns[kBias], kMostBias) : 0};
+  Blend blend{{}, unknowns[kSlope] > kLeastFactor ? unknowns[kBias] : 0};
   for (size_t index = 0; index < kSlope; ++index) {
     blend.factors[index] = kUsualWeights[index] * std::max(kLeastFactor, unknowns[kSlope] + unknowns[index]);
   }

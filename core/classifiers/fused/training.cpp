@@ -11,6 +11,8 @@ namespace nbmilter::fused {
 namespace {
 
 constexpr size_t kFolds = 4;
+// Calibration alone must not get a message tagged on which the opinions are undecided.
+constexpr double kMostBias = 2;
 
 // Folds are spans of time within each class. Random ones would put the copies of one spam run on both
 // sides, and the model would then seem surer than it is of the next run.
@@ -79,8 +81,11 @@ Training train(const Corpus& corpus, const TrainingSettings& /*settings*/) {
   const auto mistakes = std::ranges::count_if(trials, [&](const Trial& trial) {
     return (log_odds(blend, trial.opinions) > 0) != (trial.label == Label::spam);
   });
+  double leaning = 0;
   for (const Side side : {kText, kSender})
-    blend.bias += blend.factors[linear_opinion(side)] * final_models[side]->bias();
+    leaning += blend.factors[linear_opinion(side)] * final_models[side]->bias();
+  // With little spam the linear models lean to ham, and calibration is free to undo that.
+  blend.bias = std::min(blend.bias, kMostBias - std::min(leaning, 0.0)) + leaning;
 
   ByteWriter writer;
   writer.put(blend);

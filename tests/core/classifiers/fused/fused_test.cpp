@@ -36,6 +36,10 @@ TEST(Fused, IsCautiousWhenItHasSeenLittleHam) {
   EXPECT_GT(with_much, logit(0.99));
 }
 
+TEST(Fused, DoesNotTakeSpamForHamWhenItHasSeenLittleSpam) {
+  EXPECT_GT(mean_on_unseen(*Model::train(MadeUpCorpus(1500, 20), {}), Label::spam), logit(0.9));
+}
+
 TEST(Fused, ClaimsNothingWhenTheLabelsAreRandom) {
   MadeUpCorpus corpus(400, 0);
   for (size_t index = 0; index < corpus.size(); index += 2) corpus.messages[index].first = Label::spam;
