@@ -71,6 +71,12 @@ bool is_barred(Database& store, const Entry& entry) {
   return forgotten_at != 0 && !(entry.reported && entry.seen_at > forgotten_at);
 }
 
+bool contradicts_its_source(Database& store, const Entry& entry) {
+  return store.integer(
+             "SELECT count(*) FROM labels WHERE id = $1 AND reporter = $2 AND reported = $3 AND spam <> $4",
+             {entry.id, entry.user, as_number(entry.reported), as_number(entry.label == Label::spam)}) != 0;
+}
+
 }  // namespace
 
 std::string user_name(std::string_view name) {
@@ -90,7 +96,8 @@ void record(Database& store, const Lesson& lesson, Intake& intake) {
   }
   const bool is_new = store.execute("INSERT INTO texts VALUES ($1, $2) ON CONFLICT DO NOTHING",
                                     {entry.id, Blob{lesson.packed_excerpt}}) != 0;
-  store.execute(
+  const bool contradicts = !is_new && contradicts_its_source(store, entry);
+  const size_t written = store.execute(
       "INSERT INTO labels VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (id, reporter, reported)"
       " DO UPDATE SET spam = $4, sent_at = $5, seen_at = $7, checksum = $8,"
       " learned_at = CASE WHEN labels.spam = $4 THEN labels.learned_at ELSE $6 END"
@@ -99,6 +106,7 @@ void record(Database& store, const Lesson& lesson, Intake& intake) {
        entry.learned_at, entry.seen_at, checksum(entry)});
   size_t& added = entry.label == Label::spam ? intake.new_spam : intake.new_ham;
   ++(is_new ? added : intake.known);
+  if (contradicts && written != 0) ++intake.relabelled;
 }
 
 void record_reports(Database& store, std::span<const Lesson> reports) {

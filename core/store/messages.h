@@ -42,7 +42,8 @@ struct Intake {
   size_t new_ham = 0;
   size_t new_spam = 0;
   size_t known = 0;
-  size_t forgotten = 0;  // refused: only a later report brings a forgotten message back
+  size_t relabelled = 0;  // of the known: the same source gave the other label before
+  size_t forgotten = 0;   // refused: only a later report brings a forgotten message back
 };
 
 // Recording the same lesson again, or an older one, changes nothing.

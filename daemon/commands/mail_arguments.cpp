@@ -1,9 +1,34 @@
 #include "daemon/commands/mail_arguments.h"
 
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <set>
+
+#include "core/failure.h"
+
 namespace nbmilter {
 namespace {
 
 constexpr const char* kIndexHelp = R"(Lines of "spam PATH" or "ham PATH", relative to FILE's folder)";
+
+// A path that cannot be resolved is left for the reader to report.
+std::filesystem::path resolved(const std::string& path) {
+  std::error_code error;
+  const std::filesystem::path real = std::filesystem::canonical(path, error);
+  return error ? std::filesystem::path(path) : real;
+}
+
+// Ham beats spam, so `--ham * --spam junk` would turn all of the spam into ham.
+void refuse_overlap(const std::vector<std::string>& ham, const std::vector<std::string>& spam) {
+  std::set<std::filesystem::path> wanted;
+  for (const std::string& path : ham) wanted.insert(resolved(path));
+  for (const std::string& path : spam) {
+    if (wanted.contains(resolved(path))) {
+      throw Failure(EX_USAGE, fmt::format("{} is given as both ham and spam", path));
+    }
+  }
+}
 
 }  // namespace
 
@@ -26,6 +51,7 @@ void MailArguments::declare_labelled(Arguments& arguments, const std::string& ro
 }
 
 std::vector<MailInput> MailArguments::inputs(std::optional<Label> label) const {
+  refuse_overlap(ham_, spam_);
   std::vector<MailInput> inputs;
   const auto add = [&inputs](const std::vector<std::string>& paths, std::optional<Label> their_label) {
     for (const std::string& path : paths) {

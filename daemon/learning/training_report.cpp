@@ -81,6 +81,7 @@ void print_intake(const Intake& intake, bool is_dry_run) {
   fmt::print("{} {} ham and {} spam", is_dry_run ? "Would learn" : "Learned", intake.new_ham,
              intake.new_spam);
   if (intake.known > 0) fmt::print("; {} already in the store", intake.known);
+  if (intake.relabelled > 0) fmt::print(", {} of them with the other label until now", intake.relabelled);
   if (intake.forgotten > 0) {
     fmt::print("; skipped {} forgotten before, which only `nbmilter learn` brings back", intake.forgotten);
   }

@@ -30,6 +30,19 @@ def test_says_what_it_learned_and_skipped(site):
     assert "notes.txt" in done.stderr
 
 
+def test_one_path_as_both_classes_is_refused(site):
+    junk = made_up.write_folder(site.dir / "junk", made_up.spam(3))
+    done = site.run("train", "--ham", junk, "--spam", f"{junk}/", status=os.EX_USAGE)
+    assert "junk/ is given as both ham and spam" in done.stderr
+    assert sql(site, "SELECT count(*) FROM labels") == [(0,)]
+
+
+def test_says_when_an_import_changes_labels(trained):
+    junk = made_up.write_folder(trained.dir / "junk", made_up.spam(250)[:3])
+    assert "3 already in the store.\n" in trained.run("train", "--dry-run", "--spam", junk).stdout
+    assert "3 of them with the other label" in trained.run("train", "--dry-run", "--ham", junk).stdout
+
+
 def test_shows_progress_on_a_terminal(trained):
     ours, theirs = pty.openpty()
     subprocess.run(trained.command("train"), stderr=theirs, check=True)
