@@ -27,16 +27,18 @@ size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
+std::string_view nearest_name(std::string_view word, std::span<const std::string_view> names) {
+  return *std::ranges::min_element(names, {}, [&](std::string_view name) {
+    return static_cast<double>(edit_distance(word, name)) / static_cast<double>(word.size() + name.size());
+  });
+}
+
 size_t index_of_key(const Value& entry, std::span<const std::string_view> names) {
   if (const auto found = std::ranges::find(names, entry.key); found != names.end()) {
     return static_cast<size_t>(found - names.begin());
   }
-  const auto unlikeness = [&](std::string_view name) {
-    return static_cast<double>(edit_distance(entry.key, name)) /
-           static_cast<double>(entry.key.size() + name.size());
-  };
   throw BadValue(entry.line, fmt::format("unknown setting \"{}\"; the nearest is \"{}\"", entry.key,
-                                         *std::ranges::min_element(names, {}, unlikeness)));
+                                         nearest_name(entry.key, names)));
 }
 
 }  // namespace nbmilter

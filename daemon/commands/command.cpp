@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <array>
 #include <cstdio>
 
 #include "config/loader.h"
+#include "config/nearest_name.h"
 #include "core/failure.h"
 #include "core/os/files.h"
 #include "daemon/commands/output.h"
@@ -51,6 +53,22 @@ int run_reporting_failure(const Action& action, const Invocation& invocation) {
     complain(fmt::format("internal error: {}", error.what()));
     return EX_SOFTWARE;
   }
+}
+
+std::string usage_complaint(const CLI::App& app, const CLI::ParseError& error) {
+  const std::vector<std::string> strays = app.remaining();
+  const bool has_command = !app.get_subcommands().empty();
+  if (!has_command && !strays.empty() && !strays.front().starts_with('-')) {
+    std::array<std::string_view, kCommands.size()> names;
+    std::ranges::transform(kCommands, names.begin(), &Command::name);
+    return fmt::format("unknown command \"{}\"; the nearest is \"{}\"\n`nbmilter --help` lists them all",
+                       strays.front(), nearest_name(strays.front(), names));
+  }
+  if (!strays.empty() || !has_command) {
+    return fmt::format("{}\nthe command comes first, then its options; see `nbmilter --help`", error.what());
+  }
+  return fmt::format("{}\n`nbmilter {} --help` lists the options", error.what(),
+                     app.get_subcommands().front()->get_name());
 }
 
 }  // namespace
@@ -116,8 +134,11 @@ int run_command_line(int argc, char** argv) {
   app.footer("`nbmilter COMMAND --help` lists a command's options; `man nbmilter` has the rest.");
   try {
     app.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    return app.exit(help_or_version);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? EX_OK : EX_USAGE;
+    complain(usage_complaint(app, error));
+    return EX_USAGE;
   }
 
   const bool named = !named_config.empty();
