@@ -27,8 +27,8 @@ class Wiring {
         socket_(settings.listen.is_unix() ? fs::weakly_canonical(settings.listen.path) : "") {}
 
   void check(Diagnoses& found) const {
-    const auto milter =
-        std::ranges::find_if(service_.milters, [&](const auto& each) { return leads_here(each.address); });
+    const auto is_ours = [&](const PostfixMilter& each) { return leads_here(each.address); };
+    const auto milter = std::ranges::find_if(service_.milters, is_ours);
     if (settings_.listen.is_unix() && service_.chrooted && milter == service_.milters.end() &&
         !is_inside(socket_, queue_)) {
       found.push_back({fault,
@@ -41,6 +41,11 @@ class Wiring {
     } else {
       found.push_back(reach(*milter));
       found.push_back(when_down(*milter));
+      if (std::ranges::count_if(service_.milters, is_ours) > 1) {
+        found.push_back(
+            {warning, fmt::format("{} passes each message to the filter more than once", service_.name),
+             fmt::format("in smtpd_milters, keep one entry for {}, then postfix reload", milter->address)});
+      }
     }
   }
 

@@ -68,6 +68,12 @@ def test_a_sound_installation_passes_under_any_policy(here):
     here.expect_health()
 
 
+def test_a_filter_that_postfix_names_twice(here):
+    here.site.serve()
+    here.postfix(milters="{0} {{ {0}, default_action=accept }}".format(here.site.settings["listen"]))
+    here.expect("warning +postfix: .* more than once", "keep one entry", os.EX_OK)
+
+
 def test_a_broken_config(here):
     here.site.configure(treshold=0.9)
     here.expect('FAULT +config: .*:3: unknown setting "treshold"', "man nbmilter.yaml")
