@@ -62,20 +62,19 @@ class Excerpter::Writer : public MimeHandler {
   void field(const Entity& entity, std::string_view name, std::string_view value) override {
     lower_name_ = name;
     make_lower_case(lower_name_);
+    const bool is_received = lower_name_ == std::string_view("received");
     if (entity.depth == 0) {
       if (equal_ignoring_case(name, kLimitsField)) limits_.add(Limits::from_names(value));
       if (is_local_field(lower_name_, marks_)) return;
-      if (lower_name_ == std::string_view("received") && !past_own_received_) {
-        if (may_be_own_received(value)) return;
-        past_own_received_ = true;
-      }
+      if (is_received && !past_own_received_ && may_be_own_received(value)) return;
       if (lower_name_ == std::string_view("subject")) value = without_spam_tags(value, marks_);
     } else if (equal_ignoring_case(name, kSizeField)) {
       return;
     }
     // Tagging a message that had no Subject leaves an empty one.
-    if (value.empty()) return;
-    if (has_room_for(value)) append_field(header_of(entity), name, value);
+    if (value.empty() || !has_room_for(value)) return;
+    append_field(header_of(entity), name, value);
+    past_own_received_ = past_own_received_ || is_received;
   }
 
   bool has_room_for(std::string_view value) {

@@ -71,8 +71,9 @@ void MessageReader::begin_body(const Entity& entity) {
 
 // Waits for the first bytes, so that a flood of empty parts costs little.
 void MessageReader::begin_text(const Entity& entity) {
-  is_html_ = entity.type == std::string_view("text/html");
-  text_used_ = &progress_.text_used[is_attached_ ? kAttached : is_html_ ? kHtml : kPlain];
+  is_html_ = entity.type.ends_with("html");  // text/x-amp-html too
+  const bool is_main_html = entity.type == std::string_view("text/html");
+  text_used_ = &progress_.text_used[is_attached_ ? kAttached : is_main_html ? kHtml : kPlain];
   text_ = VisibleText(room_after(*text_used_));
   transfer_.restart(entity.encoding);
   const bool heeds_labels = ++progress_.charsets_opened <= kMaxCharsets;

@@ -10,6 +10,7 @@ namespace {
 
 constexpr size_t kMaxAddress = 256;
 constexpr size_t kMaxLabel = 100;
+constexpr size_t kMaxSheet = 16 * 1024;
 constexpr size_t kMaxMarkupValue = 48;
 constexpr size_t kLinkOverhead = 16;  // so that room runs out on short addresses too
 
@@ -30,6 +31,8 @@ HtmlFindings HtmlReader::finish() {
   tokenizer_.finish();
   elements_.clear();
   has_style_sheet_ = false;
+  sheet_.clear();
+  rules_.clear();
   end_link();
   return std::exchange(findings_, {});
 }
@@ -62,7 +65,8 @@ void HtmlReader::begin_tag(std::string_view name) {
   if (name == "font") role_ = Role::font;
   if (name == "body") role_ = Role::body;
   if (name == "template") style_.set_hidden();
-  if (name == "style") has_style_sheet_ = true;
+  if (name == "style") role_ = Role::sheet;
+  has_class_ = false;
   css_.clear();
   address_.clear();
   markup_.clear();
@@ -86,16 +90,20 @@ void HtmlReader::attribute(std::string_view name, std::string_view value) {
   } else if ((role_ == Role::font && name == "color") || (role_ == Role::body && name == "text")) {
     style_.set_colour(value);
   } else if (role_ == Role::font && name == "size") {
-    style_.apply_css("font-size:medium");
+    style_.allow_for({.size = true});
   } else if (name == "bgcolor") {
     style_.set_background(value);
-  } else if (name == "background" || (has_style_sheet_ && (name == "class" || name == "id"))) {
-    style_.set_unknown_background();
+  } else if (name == "background") {
+    style_.allow_for({.background = true});
+  } else if (name == "class" || name == "id") {
+    has_class_ = true;
   }
   note_markup(name, value);
 }
 
 HtmlContent HtmlReader::end_of_tag() {
+  if (has_style_sheet_)
+    style_.allow_for(has_class_ ? Doubts{true, true, true} : rules_.doubts_about(tag_.id));
   if (!css_.empty()) style_.apply_css(css_);
   const Appearance appearance = style_.result();
   if (style_.is_block()) tag_.flow = Tag::Flow::block;
@@ -121,6 +129,23 @@ void HtmlReader::closing_tag(std::string_view name) {
   if (!elements_.appearance().is_removed) break_for(tag);
   if (name == "a") end_link();
   elements_.close(tag);
+  if (!sheet_.empty()) take_in_sheet();
+}
+
+void HtmlReader::unshown_text(std::string_view text) {
+  if (role_ == Role::sheet) sheet_ += text.substr(0, kMaxSheet - sheet_.size());
+}
+
+void HtmlReader::take_in_sheet() {
+  make_lower_case(sheet_);
+  rules_.add(sheet_);
+  sheet_.clear();
+  has_style_sheet_ = true;
+  // The body may be open already, or have no tag.
+  const Tag body = Tag::named("body");
+  ElementStyle page(elements_.appearance());
+  page.allow_for(rules_.doubts_about(body.id));
+  elements_.open(body, page.result());
 }
 
 void HtmlReader::note_markup(std::string_view name, std::string_view value) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/text/html_elements.h"
+#include "core/text/html_sheet.h"
 #include "core/text/html_tokenizer.h"
 #include "core/text/link.h"
 #include "core/text/visible_text.h"
@@ -41,6 +42,7 @@ class HtmlReader : private HtmlHandler {
 
  private:
   void text(std::string_view text) override;
+  void unshown_text(std::string_view text) override;
   void begin_tag(std::string_view name) override;
   void attribute(std::string_view name, std::string_view value) override;
   HtmlContent end_of_tag() override;
@@ -52,6 +54,7 @@ class HtmlReader : private HtmlHandler {
   void note_waiting_link();
   void end_link();
   void break_for(Tag tag);
+  void take_in_sheet();
 
   VisibleText& text_;
   HtmlRoom& room_;
@@ -59,15 +62,18 @@ class HtmlReader : private HtmlHandler {
   OpenElements elements_;
   HtmlFindings findings_;
   bool has_style_sheet_ = false;
+  std::string sheet_;  // the one being read
+  TagRules rules_;
   std::string waiting_address_;      // of an anchor that has shown nothing yet
   std::optional<size_t> open_link_;  // an index into the findings' links
   size_t label_start_ = 0;           // in the visible text
 
   // The start tag being read.
-  enum class Role : uint8_t { other, anchor, target, image, font, body };
+  enum class Role : uint8_t { other, anchor, target, image, font, body, sheet };
   Tag tag_;
   Role role_ = Role::other;
   ElementStyle style_;
+  bool has_class_ = false;
   std::string css_;
   std::string address_;
   std::string markup_;

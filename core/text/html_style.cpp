@@ -47,6 +47,10 @@ std::string without_comments(std::string_view css) {
 
 }  // namespace
 
+bool is_background_property(std::string_view property) {
+  return property == "background" || property == "background-color" || property == "background-image";
+}
+
 bool Appearance::hides_text() const {
   return is_removed || is_invisible || font_pixels < kSmallestLegibleFont || blends_into(colour, background);
 }
@@ -58,6 +62,12 @@ void ElementStyle::set_colour(std::string_view value) {
 void ElementStyle::set_background(std::string_view value) {
   const Colour colour = parse_colour(value).value_or(kTransparent);
   if (colour != kTransparent) appearance_.background = colour;
+}
+
+void ElementStyle::allow_for(Doubts doubts) {
+  if (doubts.colour) appearance_.colour = kUnknownColour;
+  if (doubts.background) appearance_.background = kUnknownColour;
+  if (doubts.size) appearance_.font_pixels = Appearance().font_pixels;
 }
 
 void ElementStyle::apply_css(std::string_view declarations) {
@@ -88,7 +98,7 @@ void ElementStyle::apply(std::string_view property, std::string_view value) {
         parse_length(property == "font" ? size_in_font(value) : value, parent_.font_pixels).value_or(16);
   } else if (property == "color") {
     set_colour(value);
-  } else if (property == "background" || property == "background-color" || property == "background-image") {
+  } else if (is_background_property(property)) {
     set_background(value);
   } else {
     apply_box(property, value);

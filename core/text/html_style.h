@@ -20,6 +20,15 @@ struct Appearance {
   bool operator==(const Appearance&) const = default;
 };
 
+// What something that is not read, such as a style sheet or an image, may have changed.
+struct Doubts {
+  bool colour = false;
+  bool background = false;
+  bool size = false;
+};
+
+bool is_background_property(std::string_view property);
+
 // Works out one element's appearance from its attributes and inline style.
 class ElementStyle {
  public:
@@ -28,8 +37,8 @@ class ElementStyle {
   void set_hidden() { is_undisplayed_ = true; }
   void set_colour(std::string_view value);
   void set_background(std::string_view value);
-  // A style sheet or an image may paint the element, so its text counts as visible in any colour.
-  void set_unknown_background() { appearance_.background = kUnknownColour; }
+  // Whatever is in doubt counts as legible.
+  void allow_for(Doubts doubts);
   // In lower case. Call this last: CSS outranks the attributes.
   void apply_css(std::string_view declarations);
 

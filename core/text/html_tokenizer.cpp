@@ -208,7 +208,11 @@ void HtmlTokenizer::read_raw_text(std::string_view& html) {
   const bool is_shown = content_ != HtmlContent::unshown;
   if (partial_end_tag_.empty()) {
     const std::string_view text = content_ == HtmlContent::the_rest ? html : html.substr(0, html.find('<'));
-    if (is_shown) emit_text(text);
+    if (is_shown) {
+      emit_text(text);
+    } else if (!text.empty()) {
+      handler_.unshown_text(text);
+    }
     html.remove_prefix(text.size());
     if (html.empty()) return;
   }

@@ -22,6 +22,7 @@ class HtmlHandler {
   virtual ~HtmlHandler() = default;
 
   virtual void text(std::string_view text) = 0;
+  virtual void unshown_text(std::string_view text) = 0;
   virtual void begin_tag(std::string_view name) = 0;
   virtual void attribute(std::string_view name, std::string_view value) = 0;
   virtual HtmlContent end_of_tag() = 0;

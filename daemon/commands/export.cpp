@@ -34,7 +34,11 @@ class Export {
   }
 
   void write(const Corpus& corpus, std::string_view prefix) {
-    fs::create_directories(folder_);
+    std::error_code error;
+    fs::create_directories(folder_, error);
+    if (error)
+      throw Failure(EX_CANTCREAT,
+                    fmt::format("cannot make the folder {}: {}", folder_.string(), error.message()));
     for (const Label label : {Label::ham, Label::spam}) {
       const fs::path path = folder_ / fmt::format("{}{}.mbox", prefix, name_of(label));
       const Descriptor file = open_file(path, O_WRONLY | O_CREAT | O_EXCL);

@@ -59,6 +59,7 @@ std::string random_message(std::mt19937& random) {
                                                    "Subject: [SPAM] a\n",
                                                    "Received: by a (Postfix)\n",
                                                    "Received: b\n",
+                                                   "Received:\n",
                                                    "X-Nbmilter-Size: 9\n",
                                                    "From a\n",
                                                    "--b\n",

@@ -86,6 +86,8 @@ TEST(Html, KeepsHiddenTextApart) {
     EXPECT_TRUE(reading.findings.has_hidden_text) << attributes;
   }
   expect_texts({{"<body bgcolor=black text=black>filler<font color=white>a</font>", "a"},
+                {"<style>body{background:#fff;color:#333}</style>a<p style='color:white'>filler", "a"},
+                {"<style>p{font:9pt x}</style>a<p class=b style='font-size:0'>filler", "a"},
                 {"buy<font color=ffffff>x</font>now", "buy now"}});
 }
 
@@ -97,7 +99,10 @@ TEST(Html, ShowsWhatOnlyLooksHidden) {
         "<td bgcolor=navy><font color=white>a", "<p style='height:0'>a",
         "<td background=x.png><font color=white>a", "<p style='background:url(x.png);color:#fff'>a",
         "<style>.b{background:red}</style><p class=b style='color:#fff'>a", "<p style='font:700 12px x'>a",
-        "<font color=white><a href=x>a</a>", "<p style='opacity:.5;line-height:0'>a", "<br hidden>a"}) {
+        "<font color=white><a href=x>a</a>", "<p style='opacity:.5;line-height:0'>a", "<br hidden>a",
+        "<style>/* x */ BODY{background:#111 !important}</style><p style='color:#fff'>a",
+        "<style>@media x{.y td{color:#fff}}</style><td bgcolor=black>a", "<style>p{color:#fff}</style><p>a",
+        "<style>.b{font-size:9pt}</style><div style='font-size:0'><b class=b>a"}) {
     EXPECT_EQ(read(html).text, "a") << html;
     EXPECT_FALSE(read(html).findings.has_hidden_text) << html;
   }
