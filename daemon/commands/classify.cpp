@@ -16,7 +16,7 @@ struct ClassifyOptions {
   std::string format = "text";
 };
 
-std::string text_line(const Result& result, std::string_view source) {
+std::string text_line(const MessageResult& result, std::string_view source) {
   if (!result.score) return fmt::format("{} {}\n", result.verdict, printable(source));
   return fmt::format("{:<4} {:8.3f} {:.4f} {}\n", result.verdict, result.score->log_odds,
                      result.score->probability, printable(source));
@@ -27,7 +27,7 @@ int classify(const ClassifyOptions& options, const Settings& settings) {
   remark_on_model(model.get(), settings);
   const bool as_json = options.format == "json";
   return report_skipped(read_mail(options.mail.inputs(), settings.site_marks(), [&](const Mail& mail) {
-    const Result result(mail.excerpt, model.get(), settings);
+    const MessageResult result(mail.excerpt, model.get(), settings);
     return [line = as_json ? "{" + result.json_members(mail.source) + "}\n"
                            : text_line(result, mail.source)] { fmt::print("{}", line); };
   }));

@@ -28,7 +28,7 @@ struct ExplainOptions {
 };
 
 struct Account {
-  Result result;
+  MessageResult result;
   Message message;
   std::vector<Explanation::Share> shares;  // they add up to the score
   std::vector<Clue> toward_spam;
@@ -46,7 +46,7 @@ std::vector<Clue> strongest(std::vector<Clue> clues, double direction, size_t mo
 }
 
 Account account_for(const Excerpt& excerpt, const Model* model, const Settings& settings, size_t top) {
-  Account account{Result(excerpt, model, settings), read_message(excerpt), {}, {}, {}};
+  Account account{MessageResult(excerpt, model, settings), read_message(excerpt), {}, {}, {}};
   if (has_gtube(excerpt)) {
     account.shares = {{"GTUBE test string", kGtubeLogOdds}};
   } else if (model != nullptr) {
@@ -100,7 +100,7 @@ std::string clues_as_text(std::string_view title, const std::vector<Clue>& clues
 }
 
 std::string as_text(const Account& account, std::string_view source, double threshold) {
-  const Result& result = account.result;
+  const MessageResult& result = account.result;
   std::string text = fmt::format("Source:  {}\nVerdict: {}", printable(source), result.verdict);
   if (result.score) {
     text += fmt::format(", score {:.3f}, probability {:.4f} (threshold {}), model {}", result.score->log_odds,

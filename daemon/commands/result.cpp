@@ -8,7 +8,7 @@
 
 namespace nbmilter {
 
-Result::Result(const Excerpt& excerpt, const Model* model, const Settings& settings) {
+MessageResult::MessageResult(const Excerpt& excerpt, const Model* model, const Settings& settings) {
   if (has_gtube(excerpt)) {
     score.emplace(kGtubeLogOdds, kDefaultPrior);
     model_id = "gtube";
@@ -21,7 +21,7 @@ Result::Result(const Excerpt& excerpt, const Model* model, const Settings& setti
   if (score) verdict = name_of(score->reaches(settings.threshold) ? Label::spam : Label::ham);
 }
 
-std::string Result::json_members(std::string_view source) const {
+std::string MessageResult::json_members(std::string_view source) const {
   const std::string figures = score ? fmt::format(R"("score":{},"probability":{},"model":"{}")",
                                                   score->log_odds, score->probability, model_id)
                                     : R"("score":null,"probability":null,"model":null)";

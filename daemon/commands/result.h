@@ -10,9 +10,9 @@
 namespace nbmilter {
 
 // What `classify` and `explain` say of one message. It is the verdict that `serve` would give.
-struct Result {
+struct MessageResult {
   // `model` is null while there is none.
-  Result(const Excerpt& excerpt, const Model* model, const Settings& settings);
+  MessageResult(const Excerpt& excerpt, const Model* model, const Settings& settings);
 
   // "source", "verdict", "score", "probability", "model" and "limits", without braces.
   std::string json_members(std::string_view source) const;

@@ -220,7 +220,7 @@ sfsistat on_end(SMFICTX* context) try {
   Session* session = session_of(context);
   if (session == nullptr) return give_up(context, "a message ended that had not begun");
   Connection& connection = connection_of(context);
-  const Outcome outcome = session->finish();
+  const SessionOutcome outcome = session->finish();
   host->report(take_macro(context, "i"), connection.client, outcome);
   const sfsistat reply = carry_out(context, outcome.decision, session->settings());
   connection.message.reset();

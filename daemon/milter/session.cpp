@@ -40,7 +40,7 @@ void Session::fail(std::string_view cause) {
   if (findings_.error.empty()) findings_.error = cause.empty() ? "unknown" : cause;
 }
 
-Outcome Session::finish() {
+SessionOutcome Session::finish() {
   body({});
   try {
     if (excerpter_) score();

@@ -12,7 +12,7 @@
 
 namespace nbmilter {
 
-struct Outcome {
+struct SessionOutcome {
   Findings findings;
   Decision decision;
   std::chrono::duration<double> time{};  // from the first header field to the decision
@@ -30,7 +30,7 @@ class Session {
   // Gives up on scoring; the message goes the way that on_error says.
   void fail(std::string_view cause);
   // Call it once.
-  Outcome finish();
+  SessionOutcome finish();
 
   const Settings& settings() const { return snapshot_->settings; }
 

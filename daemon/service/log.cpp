@@ -54,7 +54,7 @@ void log(Level level, std::string_view text) {
              std::ranges::all_of(text, is_printable_ascii) ? text : std::string_view(printable(text)));
 }
 
-std::string message_line(std::string_view queue_id, const Client& client, const Outcome& outcome) {
+std::string message_line(std::string_view queue_id, const Client& client, const SessionOutcome& outcome) {
   constexpr size_t kMaxQueueIdBytes = 64;
   const auto& [findings, decision, time] = outcome;
   std::string line = "message";

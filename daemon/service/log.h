@@ -15,6 +15,6 @@ enum class Level : uint8_t { info, warning, error };
 void log(Level level, std::string_view text);
 
 // One line of key=value, with nothing from the message's header or body.
-std::string message_line(std::string_view queue_id, const Client& client, const Outcome& outcome);
+std::string message_line(std::string_view queue_id, const Client& client, const SessionOutcome& outcome);
 
 }  // namespace nbmilter

@@ -112,7 +112,7 @@ Metrics::Metrics(size_t port, SnapshotSource snapshot) : series_(std::make_uniqu
 
 Metrics::~Metrics() = default;
 
-void Metrics::count_message(const Outcome& outcome) {
+void Metrics::count_message(const SessionOutcome& outcome) {
   const auto& [findings, decision, time] = outcome;
   series_->messages.at({decision.verdict, decision.disposition})->Increment();
   if (findings.score) series_->scores.Observe(findings.score->log_odds);

@@ -14,7 +14,7 @@ class Metrics {
   Metrics(size_t port, std::function<std::shared_ptr<const Snapshot>()> snapshot);
   ~Metrics();
 
-  void count_message(const Outcome& outcome);
+  void count_message(const SessionOutcome& outcome);
   void count_error();
   void count_reload(bool succeeded);
   // Whether the config and the model on disk could be used at the last start or reload.

@@ -87,7 +87,7 @@ class Server : public MilterHost {
     return snapshot_;
   }
 
-  void report(std::string_view queue_id, const Client& client, const Outcome& outcome) override {
+  void report(std::string_view queue_id, const Client& client, const SessionOutcome& outcome) override {
     log(outcome.findings.error.empty() ? Level::info : Level::error, message_line(queue_id, client, outcome));
     if (metrics_) metrics_->count_message(outcome);
   }

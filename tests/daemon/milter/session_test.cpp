@@ -43,7 +43,7 @@ struct Delivery {
   std::vector<std::pair<std::string, std::string>> header = {{"Subject", "Hello"}};
   std::string body = "Some text.\r\n";
 
-  Outcome run() const {
+  SessionOutcome run() const {
     LoadedModel model{{"0123abcd", "fused", trained_ham, 200, {}}, nullptr, {}};
     if (trained_ham > 0) {
       model.classifier = std::make_shared<ScriptedClassifier>([this](const Excerpt& excerpt) {
@@ -233,12 +233,12 @@ TEST(Session, GtubeIsSpamWhateverTheModel) {
 }
 
 TEST(MessageLine, IsKeysAndValuesThatNoInputCanForge) {
-  Outcome outcome = Delivery{.weigh =
-                                 [](const Excerpt&) {
-                                   return Evidence{7.25, Limits::from_names("depth,text")};
-                                 },
-                             .trained_ham = 20}
-                        .run();
+  SessionOutcome outcome = Delivery{.weigh =
+                                        [](const Excerpt&) {
+                                          return Evidence{7.25, Limits::from_names("depth,text")};
+                                        },
+                                    .trained_ham = 20}
+                               .run();
   outcome.time = std::chrono::microseconds(250);
   EXPECT_EQ(
       message_line("4F2A", {parse_ip_address("2001:db8::1"), 1}, outcome),
