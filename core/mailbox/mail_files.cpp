@@ -20,12 +20,6 @@ namespace {
 
 using FileId = std::pair<dev_t, ino_t>;
 
-struct stat status_of(const std::filesystem::path& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0) fail_on_file("read", path);
-  return status;
-}
-
 FileId id_of(const struct stat& status) {
   return {status.st_dev, status.st_ino};
 }

@@ -26,6 +26,12 @@ void fail_on_file(std::string_view action, const std::filesystem::path& path) {
       status, fmt::format("cannot {} {}: {}", action, path.string(), std::generic_category().message(cause)));
 }
 
+struct stat status_of(const std::filesystem::path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) fail_on_file("read", path);
+  return status;
+}
+
 Descriptor open_file(const std::filesystem::path& path, int flags, mode_t mode) {
   Descriptor file(open(path.c_str(), flags | O_CLOEXEC, mode));
   if (!file) fail_on_file("open", path);
@@ -51,12 +57,15 @@ void write_all(int fd, std::string_view bytes, const std::filesystem::path& path
   }
 }
 
-std::string read_file(const std::filesystem::path& path) {
-  const Descriptor file = open_file(path, O_RDONLY);
+std::string read_all(int fd, const std::filesystem::path& path) {
   std::string bytes;
   std::array<char, 65536> block;
-  while (const size_t count = read_up_to(file.get(), block, path)) bytes.append(block.data(), count);
+  while (const size_t count = read_up_to(fd, block, path)) bytes.append(block.data(), count);
   return bytes;
+}
+
+std::string read_file(const std::filesystem::path& path) {
+  return read_all(open_file(path, O_RDONLY).get(), path);
 }
 
 void replace_file(const std::filesystem::path& path, std::string_view bytes, mode_t mode) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sys/stat.h>
 #include <sys/types.h>
 
 #include <filesystem>
@@ -32,9 +33,11 @@ class Descriptor {
 [[noreturn]] void fail_on_file(std::string_view action, const std::filesystem::path& path);
 
 // The functions below throw such a Failure. `path` beside a descriptor only names it in the error.
+struct stat status_of(const std::filesystem::path& path);
 Descriptor open_file(const std::filesystem::path& path, int flags, mode_t mode = 0600);
 // Fills `buffer` unless the file ends first. Returns the count of bytes read.
 size_t read_up_to(int fd, std::span<char> buffer, const std::filesystem::path& path);
+std::string read_all(int fd, const std::filesystem::path& path);
 void write_all(int fd, std::string_view bytes, const std::filesystem::path& path);
 std::string read_file(const std::filesystem::path& path);
 // Temporary file, fsync, rename: after any crash `path` holds its old bytes or the new ones.

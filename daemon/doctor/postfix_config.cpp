@@ -33,9 +33,7 @@ std::string output_of(std::vector<std::string> command) {
   const int error = posix_spawn(&child, words[0], &actions, nullptr, words.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
-  std::string output;
-  std::array<char, 4096> block;
-  while (const size_t count = read_up_to(input.get(), block, command[0])) output.append(block.data(), count);
+  std::string output = read_all(input.get(), command[0]);
   int status = 0;
   if (error != 0 || waitpid(child, &status, 0) != child || status != 0) {
     throw Failure(EX_CONFIG, "postconf cannot read Postfix's configuration");

@@ -20,12 +20,6 @@ using enum Diagnosis::Grade;
 constexpr std::chrono::days kOldModel(90);
 constexpr uint64_t kMaxClassRatio = 10;
 
-struct stat status_of(const fs::path& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0) fail_on_file("read", path);
-  return status;
-}
-
 void check_state_files(const fs::path& state_dir, const Account& owner, Diagnoses& found) {
   const mode_t folder_mode = status_of(state_dir).st_mode;
   if ((folder_mode & S_IWOTH) != 0 || !owner.obstacle(state_dir, R_OK | W_OK | X_OK, state_dir).empty()) {
