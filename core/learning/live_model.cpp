@@ -4,25 +4,22 @@
 #include "core/store/spool.h"
 
 namespace nbmilter {
-namespace {
 
-bool is_installed(const std::string& id, const std::filesystem::path& state_dir) {
+std::string installed_model_id(const std::filesystem::path& state_dir) {
   try {
     const auto model = load_live_model(state_dir);
-    return model && model->info().id == id;
+    return model ? model->info().id : "";
   } catch (const Failure&) {
-    return false;
+    return {};
   }
 }
-
-}  // namespace
 
 std::string install_live_model(Database& store, const std::filesystem::path& state_dir,
                                std::shared_ptr<const Model> at_hand) {
   const History history = read_history(store);
   if (history.live() == nullptr) return {};
   std::string id = history.live()->id;
-  if (is_installed(id, state_dir)) return id;
+  if (installed_model_id(state_dir) == id) return id;
   if (!at_hand || at_hand->info().id != id) at_hand = read_model(store, id);
   remove_stale_temporaries(state_dir);
   replace_file(live_model_path(state_dir), at_hand->bytes());

@@ -7,7 +7,7 @@
 #include <map>
 #include <system_error>
 
-#include "core/model/model.h"
+#include "core/learning/live_model.h"
 #include "core/text/ascii.h"
 #include "daemon/doctor/checks.h"
 #include "daemon/milter/gtube.h"
@@ -115,22 +115,14 @@ Diagnosis send_test_message(const Settings& settings, const std::optional<Runnin
   return {ok, fmt::format("pid {} flagged the test spam on {}", daemon->pid, address)};
 }
 
-// A model that cannot be read is the model check's to report.
-std::string live_model_id(const Settings& settings) {
-  try {
-    const auto model = load_live_model(settings.state_dir);
-    return model ? model->info().id : "";
-  } catch (const Failure&) {
-    return {};
-  }
-}
-
 }  // namespace
 
 Diagnoses check_daemon(const Settings& settings) {
   const auto daemon = find_running_daemon(settings.state_dir);
   Diagnoses found = {send_test_message(settings, daemon)};
-  if (const std::string id = live_model_id(settings); daemon && !id.empty() && id != daemon->model_id) {
+  // A model that cannot be read is the model check's to report.
+  const std::string id = installed_model_id(settings.state_dir);
+  if (daemon && !id.empty() && id != daemon->model_id) {
     found.push_back({fault, fmt::format("it has not loaded model {}", id), kReload});
   }
   return found;
