@@ -1,6 +1,7 @@
 #include "config/setting_table.h"
 
 #include "config/types.h"
+#include "core/classifiers/classifier.h"
 
 namespace nbmilter {
 namespace {
@@ -48,8 +49,7 @@ std::vector<Setting> make_table() {
       row("retain_messages", training, AT(learning.retain_messages), Count{100, 10'000'000}),
       row("keep_models", training, AT(learning.keep_models), Count{2, 100}),
 
-      row("classifier", training, AT(training.classifier),
-          Choice{{"fused", "occurrence", "subject", "logistic"}}),
+      row("classifier", training, AT(training.classifier), Choice{engine_names()}),
       row("occurrence_unseen", training, AT(training.occurrence_unseen), Real{1}),
       row("subject_smoothing", training, AT(training.subject_smoothing), Real{1000}),
       row("logistic_strip_headers", training, AT(training.logistic.strip_headers), Flag{}),

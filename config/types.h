@@ -40,7 +40,7 @@ struct Threshold {
 };
 
 struct Choice {
-  std::vector<std::string_view> choices;
+  std::vector<std::string> choices;
 
   std::string read(const Value& value) const;
   static std::string show(const std::string& choice) { return choice; }

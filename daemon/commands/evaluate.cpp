@@ -1,8 +1,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
-#include <charconv>
-
+#include "config/number.h"
 #include "core/evaluation/reports.h"
 #include "core/failure.h"
 #include "core/os/files.h"
@@ -33,11 +32,8 @@ struct Options {
 
 // A number strictly between 0 and `whole`, as a share of that.
 std::optional<double> share_in(std::string_view text, double whole) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const bool is_valid =
-      error == std::errc() && end == text.data() + text.size() && number > 0 && number < whole;
-  return is_valid ? std::optional(number / whole) : std::nullopt;
+  const double number = parse_number<double>(text).value_or(0);
+  return number > 0 && number < whole ? std::optional(number / whole) : std::nullopt;
 }
 
 double probability_option(std::string_view name, const std::string& text, double configured) {
