@@ -42,9 +42,8 @@ void add_link(Collector& collector, const Link& link, std::string_view sender) {
                 domain == sender ? "the sender" : "another domain");
   if (address.has_port) collector.add("link has a port", "");
   if (address.has_user && address.scheme != "mailto") collector.add("link has a user name", "");
-  std::string words = address.host.substr(0, 80) + address.path.substr(0, 80);
-  for (char& c : words) c = c == '.' || c == '-' || c == '_' ? ' ' : c;
-  collector.add_words("word", collector.split(words), kMaxLinkWords);
+  collector.add_words("word", collector.split_name(address.host.substr(0, 80) + address.path.substr(0, 80)),
+                      kMaxLinkWords);
 
   const std::string_view label = link.label;
   if (!contains(label, ".") || contains(label, " ")) return;

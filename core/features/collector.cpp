@@ -47,6 +47,11 @@ Collector::Wording Collector::split(std::string_view text) const {
   return wording;
 }
 
+Collector::Wording Collector::split_name(std::string name) const {
+  for (char& c : name) c = c == '.' || c == '-' || c == '_' ? ' ' : c;
+  return split(name);
+}
+
 // No branch depends on whether a feature is new, since that cannot be predicted. About one feature in two
 // hundred is taken for a repeat, always the same ones for the same message.
 template <class Hash, class Name>

@@ -38,6 +38,8 @@ class Collector {
   explicit Collector(std::vector<std::string>* names);
 
   Wording split(std::string_view text) const;
+  // For the name of a host or file, where dots, hyphens and underscores part words.
+  Wording split_name(std::string name) const;
 
   // Channels are begun in their order, each once.
   void begin(Channel channel);

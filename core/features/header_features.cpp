@@ -94,9 +94,7 @@ void add_parts(Collector& collector, const Message& message) {
     if (part.filename.empty()) continue;
     collector.add("file type", lower_case(part.filename.substr(part.filename.rfind('.') + 1)));
     collector.add("file name shape", shape_of(part.filename, false));
-    std::string name = part.filename;
-    for (char& c : name) c = c == '.' || c == '-' || c == '_' ? ' ' : c;
-    collector.add_words("file name", collector.split(name), 8);
+    collector.add_words("file name", collector.split_name(part.filename), 8);
   }
   collector.add("structure", structure);
 }
