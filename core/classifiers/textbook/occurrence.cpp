@@ -81,16 +81,10 @@ class OccurrenceClassifier : public Classifier {
   }
 
   Explanation explain(const Excerpt& excerpt) const override {
-    Explanation explanation;
-    Explanation::Share& share = explanation.shares.emplace_back(Explanation::Share{"body", 0});
-    for (const Term& term : distinct_terms(body_words(excerpt, {}))) {
+    return vocabulary_.explain("body", distinct_terms(body_words(excerpt, {})), [&](const Term& term) {
       const ClassCounts seen = vocabulary_.messages_with(term);
-      if (seen.total() == 0) continue;
-      const double log_odds = log_occurrence(seen, Label::spam) - log_occurrence(seen, Label::ham);
-      explanation.clues.push_back({share.name, term.text, log_odds, seen.spam, seen.ham});
-      share.log_odds += log_odds;
-    }
-    return explanation;
+      return log_occurrence(seen, Label::spam) - log_occurrence(seen, Label::ham);
+    });
   }
 
  private:

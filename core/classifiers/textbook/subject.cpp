@@ -69,17 +69,10 @@ class SubjectClassifier : public Classifier {
   }
 
   Explanation explain(const Excerpt& excerpt) const override {
-    Explanation explanation;
-    explanation.shares = {{"subject", 0},
-                          {"baseline", parameters_.all_absent.spam - parameters_.all_absent.ham}};
-    Explanation::Share& share = explanation.shares.front();
-    for (const Term& word : distinct_terms(subject_words(excerpt, {}))) {
-      const ClassCounts seen = vocabulary_.messages_with(word);
-      if (seen.total() == 0) continue;
-      const double log_odds = gain(word, Label::spam) - gain(word, Label::ham);
-      explanation.clues.push_back({share.name, word.text, log_odds, seen.spam, seen.ham});
-      share.log_odds += log_odds;
-    }
+    Explanation explanation = vocabulary_.explain(
+        "subject", distinct_terms(subject_words(excerpt, {})),
+        [&](const Term& word) { return gain(word, Label::spam) - gain(word, Label::ham); });
+    explanation.shares.push_back({"baseline", parameters_.all_absent.spam - parameters_.all_absent.ham});
     return explanation;
   }
 

@@ -34,6 +34,20 @@ class TermTable {
   // The training messages that held it; none for a term outside the vocabulary.
   ClassCounts messages_with(const Term& term) const { return slots_[slot_in(slots_, term.hash)].messages; }
 
+  // One share, with a clue for each of `terms` that is in the vocabulary.
+  template <class Weigh>
+  Explanation explain(const std::string& share, std::span<const Term> terms, Weigh log_odds_of) const {
+    Explanation explanation{{{share, 0}}, {}};
+    for (const Term& term : terms) {
+      const ClassCounts seen = messages_with(term);
+      if (seen.total() == 0) continue;
+      const double log_odds = log_odds_of(term);
+      explanation.clues.push_back({share, term.text, log_odds, seen.spam, seen.ham});
+      explanation.shares.front().log_odds += log_odds;
+    }
+    return explanation;
+  }
+
  private:
   static size_t slot_in(std::span<const Entry> slots, uint64_t hash) {
     size_t slot = hash & (slots.size() - 1);
