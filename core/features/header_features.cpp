@@ -1,7 +1,7 @@
 #include <utility>
 
-#include "core/features/address.h"
 #include "core/features/channels.h"
+#include "core/mail/address.h"
 #include "core/mail/header_text.h"
 #include "core/text/ascii.h"
 

@@ -14,7 +14,7 @@ namespace {
 constexpr std::string_view kBoundary = "condensed  part";
 
 std::string html_of(const Part& part) {
-  std::string html = part.has_hidden_text ? "<p hidden>hidden</p>" : "";
+  std::string html = part.hidden_bytes > 0 ? "<p hidden>hidden</p>" : "";
   for (const Link& link : part.links) {
     std::string address = html_escaped(link.address);
     std::ranges::replace(address, '\n', ' ');

@@ -9,8 +9,10 @@ namespace nbmilter {
 std::string Message::text() const {
   std::string text;
   for (const Part& part : parts) {
-    if (!text.empty() && !part.text.empty()) text += '\n';
-    text += part.text;
+    for (const std::string* piece : {&part.text, &part.occasional_text}) {
+      if (!text.empty() && !piece->empty()) text += '\n';
+      text += *piece;
+    }
   }
   return text;
 }

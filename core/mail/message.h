@@ -18,15 +18,19 @@ struct Part {
   std::string encoding;      // as declared, lower case
   std::string filename;      // UTF-8
   bool is_attached = false;  // not shown as the message's own body
-  uint64_t size = 0;         // of an attachment's payload
+  // It is, or lies in, a half of a multipart/alternative that a usual HTML client does not show.
+  bool is_outranked = false;
+  uint64_t size = 0;  // of an attachment's payload
 
-  // Of a text part, or the Subject of an attached message. Valid UTF-8, each run of white space being one
-  // space or one line feed.
+  // What every reader of a text part sees, or the Subject of an attached message. Valid UTF-8, each run of
+  // white space being one space or one line feed.
   std::string text;
+  // In the same form, what only some readers see: Outlook's conditional comments, phone layouts, alt text.
+  std::string occasional_text;
+  size_t hidden_bytes = 0;  // how much text no reader sees, less white space
   // HTML only, and only what is outside hidden elements.
   std::vector<Link> links;
   std::string markup;  // see HtmlFindings
-  bool has_hidden_text = false;
 };
 
 // A message as its recipient reads it. It must not outlive its excerpt.
@@ -38,7 +42,7 @@ struct Message {
 
   // The value of the first field of this name; empty if there is none.
   std::string_view field(std::string_view name) const { return first_value(fields, name); }
-  // The visible text of all parts.
+  // The text of all parts, with the occasional text.
   std::string text() const;
 };
 

@@ -9,22 +9,12 @@
 namespace nbmilter {
 namespace {
 
-enum TextKind : uint8_t { kPlain, kHtml, kAttached };
-
 constexpr size_t kSliceBytes = 64 * 1024;
 // Each of these layers decodes all that lies in it once more.
 constexpr size_t kMaxEncodedMessages = 3;
 // Opening a converter is slow beside reading an empty part. Later parts are read as UTF-8.
 constexpr size_t kMaxCharsets = 10000;
 constexpr size_t kMaxAttachedSubject = 1000;
-
-// Parts that come after a very long one still have their start read.
-size_t room_after(size_t used) {
-  constexpr size_t kStartBytes = 2048;
-  constexpr size_t kLateParts = 16;
-  if (used + kStartBytes <= kMaxTextBytes) return kMaxTextBytes - used;
-  return used < kMaxTextBytes + kLateParts * kStartBytes ? kStartBytes : 0;
-}
 
 }  // namespace
 
@@ -37,30 +27,32 @@ void MessageReader::feed(std::string_view bytes) {
 
 Message MessageReader::finish() {
   end_walk();
-  return std::move(progress_.message);
+  Message message;
+  message.limits = progress_.limits;
+  progress_.parts.finish(message);
+  return message;
 }
 
 void MessageReader::end_walk() {
   walker_.finish();
-  progress_.message.limits.add(walker_.limits());
+  progress_.limits.add(walker_.limits());
 }
 
 void MessageReader::field(const Entity& entity, std::string_view name, std::string_view value) {
-  std::vector<Part>& parts = progress_.message.parts;
-  if (!entity.in_message || parts.size() >= kMaxParts || !equal_ignoring_case(name, "subject")) return;
-  if (parts.empty() || !parts.back().type.starts_with("message/") || !parts.back().text.empty()) return;
-  VisibleText subject(std::min(kMaxAttachedSubject, room_after(progress_.text_used[kAttached])));
+  if (!entity.in_message || progress_.parts.is_full() || !equal_ignoring_case(name, "subject")) return;
+  Part* message = progress_.parts.last();
+  if (message == nullptr || !message->type.starts_with("message/") || !message->text.empty()) return;
+  VisibleText subject(kMaxAttachedSubject);
   subject.append(decode_header_text(value.substr(0, kMaxAttachedSubject)), false);
-  parts.back().text = subject.take();
-  progress_.text_used[kAttached] += parts.back().text.size();
+  message->text = subject.take();
 }
 
 void MessageReader::begin_body(const Entity& entity) {
   is_attached_ = entity.in_message || (entity.depth > 0 && entity.is_marked_attached());
-  text_used_ = nullptr;
+  has_text_ = false;
   if (entity.kind != Entity::Kind::encoded_message) return;
-  if (encodings_ >= kMaxEncodedMessages || progress_.message.parts.size() >= kMaxParts) {
-    progress_.message.limits.add(Limit::depth);
+  if (encodings_ >= kMaxEncodedMessages || progress_.parts.is_full()) {
+    progress_.limits.add(Limit::depth);
     return;
   }
   keep(entity, {}, {});
@@ -72,22 +64,21 @@ void MessageReader::begin_body(const Entity& entity) {
 // Waits for the first bytes, so that a flood of empty parts costs little.
 void MessageReader::begin_text(const Entity& entity) {
   is_html_ = entity.type.ends_with("html");  // text/x-amp-html too
-  const bool is_main_html = entity.type == std::string_view("text/html");
-  text_used_ = &progress_.text_used[is_attached_ ? kAttached : is_main_html ? kHtml : kPlain];
-  text_ = VisibleText(room_after(*text_used_));
+  has_text_ = true;
+  text_ = VisibleText(progress_.parts.room_for_next_text());
   transfer_.restart(entity.encoding);
   const bool heeds_labels = ++progress_.charsets_opened <= kMaxCharsets;
   const std::string label = heeds_labels ? entity.charset() : "";
   charset_.restart(label);
   awaits_meta_ = heeds_labels && is_html_ && label.empty();
-  if (is_html_ && !html_) html_ = std::make_unique<HtmlReader>(text_, progress_.html_room);
+  if (is_html_ && !html_) html_ = std::make_unique<HtmlReader>(text_);
 }
 
 void MessageReader::body(const Entity& entity, std::string_view bytes) {
   if (inner_) {
     inner_->feed(inner_line_ends_.convert(transfer_.decode(bytes)));
   } else if (entity.kind != Entity::Kind::attachment) {
-    if (text_used_ == nullptr) begin_text(entity);
+    if (!has_text_) begin_text(entity);
     if (!text_.overflowed()) read_text(transfer_.decode(bytes), false);
   }
 }
@@ -115,40 +106,35 @@ void MessageReader::end_body(const Entity& entity, bool has_children) {
     return;
   }
   // A preamble is shown only when no part follows it.
-  if (text_used_ == nullptr || has_children) {
+  if (!has_text_ || has_children) {
     keep(entity, {}, {});
     return;
   }
   read_text({}, true);
   HtmlFindings findings = is_html_ ? html_->finish() : HtmlFindings{};
-  if (text_.overflowed()) progress_.message.limits.add(Limit::text);
+  if (text_.overflowed()) progress_.limits.add(Limit::text);
   std::string text = text_.take();
   remove_pgp_armour(text);
-  if (!text.empty()) *text_used_ += text.size() + 1;
   keep(entity, std::move(text), std::move(findings));
 }
 
 void MessageReader::keep(const Entity& entity, std::string&& text, HtmlFindings&& findings) {
-  std::vector<Part>& parts = progress_.message.parts;
-  if (parts.size() >= kMaxParts) {
-    // One last part gathers the text of all the rest.
-    progress_.message.limits.add(Limit::parts);
-    if (parts.size() == kMaxParts) parts.emplace_back().type = "text/plain";
-    if (!text.empty()) parts.back().text.append(parts.back().text.empty() ? "" : "\n").append(text);
-    return;
-  }
-  Part& part = parts.emplace_back();
-  part.depth = entity.depth;
-  part.type = entity.type;
-  part.charset = entity.charset();
-  part.encoding = entity.encoding_name;
-  part.filename = entity.filename();
-  part.is_attached = is_attached_;
-  part.size = entity.kind == Entity::Kind::attachment ? entity.recorded_size : 0;
+  Part part;
   part.text = std::move(text);
+  part.occasional_text = std::move(findings.occasional_text);
+  part.hidden_bytes = findings.hidden_bytes;
   part.links = std::move(findings.links);
-  part.markup = std::move(findings.markup);
-  part.has_hidden_text = findings.has_hidden_text;
+  if (!progress_.parts.is_full()) {
+    part.depth = entity.depth;
+    part.type = entity.type;
+    part.charset = entity.charset();
+    part.encoding = entity.encoding_name;
+    part.filename = entity.filename();
+    part.is_attached = is_attached_;
+    part.size = entity.kind == Entity::Kind::attachment ? entity.recorded_size : 0;
+    part.markup = std::move(findings.markup);
+  }
+  progress_.parts.add(std::move(part));
 }
 
 }  // namespace nbmilter

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <array>
 #include <memory>
 
 #include "core/mail/line_ends.h"
 #include "core/mail/message.h"
 #include "core/mail/mime_walker.h"
+#include "core/mail/part_list.h"
 #include "core/mail/transfer_decoder.h"
 #include "core/text/charset.h"
 #include "core/text/html_reader.h"
@@ -26,9 +26,8 @@ class MessageReader : private MimeHandler {
  private:
   // Shared with the readers of encoded messages inside this one.
   struct Progress {
-    Message message;
-    std::array<size_t, 3> text_used{};  // plain, HTML, attached
-    HtmlRoom html_room;
+    PartList parts;
+    Limits limits;
     size_t charsets_opened = 0;
   };
 
@@ -50,7 +49,7 @@ class MessageReader : private MimeHandler {
 
   // The part being read.
   bool is_attached_ = false;
-  size_t* text_used_ = nullptr;
+  bool has_text_ = false;
   TransferDecoder transfer_;
   CharsetDecoder charset_;
   VisibleText text_;

@@ -16,6 +16,14 @@ constexpr size_t kLinkOverhead = 16;  // so that room runs out on short addresse
 
 }  // namespace
 
+bool HtmlRoom::take(const Link& link) {
+  size_t& left = link.is_occasional ? occasional_links : links;
+  const size_t size = link.address.size() + kLinkOverhead;
+  if (size > left) return false;
+  left -= size;
+  return true;
+}
+
 std::string meta_charset(std::string_view html) {
   constexpr std::string_view kKey = "charset=";
   const std::string start = lower_case(html.substr(0, kMetaCharsetSpan));
@@ -34,6 +42,7 @@ HtmlFindings HtmlReader::finish() {
   sheet_.clear();
   rules_.clear();
   end_link();
+  room_ = {};
   return std::exchange(findings_, {});
 }
 
@@ -45,11 +54,9 @@ void HtmlReader::text(std::string_view text) {
     text_.append(text, false);
     return;
   }
-  if (!findings_.has_hidden_text) {
-    VisibleText ink(0);
-    ink.append(text, false);
-    findings_.has_hidden_text = ink.overflowed();
-  }
+  VisibleText ink(text.size());
+  ink.append(text, false);
+  findings_.hidden_bytes += ink.view().size() - static_cast<size_t>(std::ranges::count(ink.view(), ' '));
   // Letters in the background's colour still take room, and spammers use them as spaces.
   if (!appearance.is_removed && appearance.font_pixels >= kSmallestLegibleFont) text_.append_gap(' ');
 }
@@ -157,10 +164,9 @@ void HtmlReader::note_markup(std::string_view name, std::string_view value) {
 }
 
 bool HtmlReader::note_link(const std::string& address, bool is_image) {
-  const size_t size = address.size() + kLinkOverhead;
-  if (size > room_.links || text_.overflowed()) return false;
-  room_.links -= size;
-  findings_.links.push_back({address, {}, is_image});
+  Link link{address, {}, is_image};
+  if (text_.overflowed() || !room_.take(link)) return false;
+  findings_.links.push_back(std::move(link));
   return true;
 }
 

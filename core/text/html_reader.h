@@ -12,9 +12,14 @@
 
 namespace nbmilter {
 
-// Bytes still free for the findings of all documents in one message.
+// Bytes still free for findings.
 struct HtmlRoom {
+  // False if there is no room for it.
+  bool take(const Link& link);
+
   size_t links = 24 * 1024;
+  size_t occasional_links = 8 * 1024;
+  size_t occasional_text = 32 * 1024;
   size_t markup = 4 * 1024;
 };
 
@@ -22,7 +27,8 @@ struct HtmlRoom {
 struct HtmlFindings {
   std::vector<Link> links;
   std::string markup;  // a line for each tag and each attribute, as "td\nbgcolor=#ffffff\n"
-  bool has_hidden_text = false;
+  std::string occasional_text;
+  size_t hidden_bytes = 0;
 };
 
 inline constexpr size_t kMetaCharsetSpan = 1024;
@@ -30,10 +36,10 @@ inline constexpr size_t kMetaCharsetSpan = 1024;
 // The label that a <meta> declares in the first kMetaCharsetSpan bytes, in lower case; empty if none does.
 std::string meta_charset(std::string_view html);
 
-// Reads HTML as its reader sees it, from a stream of UTF-8. `text` and `room` must outlive it.
+// Reads HTML as its reader sees it, from a stream of UTF-8. `text` must outlive it.
 class HtmlReader : private HtmlHandler {
  public:
-  HtmlReader(VisibleText& text, HtmlRoom& room) : text_(text), room_(room) {}
+  explicit HtmlReader(VisibleText& text) : text_(text) {}
   HtmlReader(const HtmlReader&) = delete;
 
   void feed(std::string_view html) { tokenizer_.feed(html); }
@@ -57,7 +63,7 @@ class HtmlReader : private HtmlHandler {
   void take_in_sheet();
 
   VisibleText& text_;
-  HtmlRoom& room_;
+  HtmlRoom room_;
   HtmlTokenizer tokenizer_{*this};
   OpenElements elements_;
   HtmlFindings findings_;

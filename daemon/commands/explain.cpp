@@ -34,7 +34,9 @@ struct Account {
   std::vector<Clue> toward_spam;
   std::vector<Clue> toward_ham;
 
-  bool has_hidden_text() const { return std::ranges::any_of(message.parts, &Part::has_hidden_text); }
+  bool has_hidden_text() const {
+    return std::ranges::any_of(message.parts, [](const Part& part) { return part.hidden_bytes > 0; });
+  }
 };
 
 std::vector<Clue> strongest(std::vector<Clue> clues, double direction, size_t most) {

@@ -7,8 +7,7 @@ namespace {
 
 std::string read_html(std::string_view html, bool in_pieces) {
   VisibleText text(300);
-  HtmlRoom room{300, 300};
-  HtmlReader reader(text, room);
+  HtmlReader reader(text);
   CharsetDecoder decoder;
   decoder.restart("utf-8");
   if (in_pieces) {

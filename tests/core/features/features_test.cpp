@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/features/address.h"
+#include "core/mail/address.h"
 #include "tests/core/mail/samples.h"
 
 namespace nbmilter {

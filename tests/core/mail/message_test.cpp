@@ -19,6 +19,30 @@ TEST(Message, ReadsEveryTextPart) {
       "plain\nrich\na,b");
 }
 
+std::string shown_text(const std::string& message) {
+  const Read read(message);
+  std::string text;
+  for (const Part& part : read.message.parts) text += part.is_outranked ? "" : part.text;
+  return text;
+}
+
+TEST(Message, KnowsWhichHalfAClientShows) {
+  const std::string html = "Content-Type: text/html\n\n";
+  const auto either = [](const std::vector<std::string>& halves) {
+    return multipart(halves, "alternative", "e");
+  };
+  EXPECT_EQ(shown_text(either({"\na", html + "b"})), "b");
+  EXPECT_EQ(shown_text(either({html + "a", "\nb"})), "a");
+  EXPECT_EQ(shown_text(either({html + "a", html + "b"})), "b");
+  EXPECT_EQ(shown_text(either({"\na", "Content-Type: text/x-other\n\nb"})), "a");
+  EXPECT_EQ(shown_text(either({html + "a", "Content-Type: text/x-amp-html\n\nb"})), "a");
+  EXPECT_EQ(shown_text(either({html + "a", multipart({html + "b", html + "c"}, "related")})), "b");
+  EXPECT_EQ(shown_text(either({multipart({"\na", html + "b"}, "alternative"), html + "c"})), "c");
+  EXPECT_EQ(shown_text(multipart({either({"\na", html + "b"}), "\nc"})), "bc");
+  EXPECT_EQ(shown_text(multipart({either({"\na", html + "b"}), "Content-Type: image/png\n\nx"}, "related")),
+            "b");
+}
+
 TEST(Message, ReadsAttachedMessagesAndDigests) {
   const std::string inner = "Subject: =?utf-8?q?caf=C3=A9?=\n" + kBase64 + base64("inner");
   EXPECT_EQ(text_of(multipart({kAttachedMessage + "\n" + inner, "\nafter"})), "café\ninner\nafter");

@@ -15,8 +15,7 @@ struct Reading {
 
 Reading read(std::string_view html, size_t piece = SIZE_MAX / 2) {
   VisibleText text(100000);
-  HtmlRoom room;
-  HtmlReader reader(text, room);
+  HtmlReader reader(text);
   for (size_t at = 0; at < html.size(); at += piece) reader.feed(html.substr(at, piece));
   HtmlFindings findings = reader.finish();
   return {text.take(), std::move(findings)};
@@ -83,7 +82,7 @@ TEST(Html, KeepsHiddenTextApart) {
                                        "style='position:absolute;clip:rect(0,0,0,0)'"}) {
     const Reading reading = read("<p>a</p><div " + attributes + "><p><b>filler</b></p></div><p>b</p>");
     EXPECT_EQ(reading.text, "a\nb") << attributes;
-    EXPECT_TRUE(reading.findings.has_hidden_text) << attributes;
+    EXPECT_EQ(reading.findings.hidden_bytes, 6) << attributes;
   }
   expect_texts({{"<body bgcolor=black text=black>filler<font color=white>a</font>", "a"},
                 {"<style>body{background:#fff;color:#333}</style>a<p style='color:white'>filler", "a"},
@@ -104,7 +103,7 @@ TEST(Html, ShowsWhatOnlyLooksHidden) {
         "<style>@media x{.y td{color:#fff}}</style><td bgcolor=black>a", "<style>p{color:#fff}</style><p>a",
         "<style>.b{font-size:9pt}</style><div style='font-size:0'><b class=b>a"}) {
     EXPECT_EQ(read(html).text, "a") << html;
-    EXPECT_FALSE(read(html).findings.has_hidden_text) << html;
+    EXPECT_EQ(read(html).findings.hidden_bytes, 0) << html;
   }
 }
 
@@ -128,10 +127,11 @@ TEST(Html, ListsVisibleLinksWithTheirLabels) {
       "<a href=' http://a.example/?x=1&copy=2&amp;y '>bank.<b>example</b></a> b <img src=i.png>"
       "<a href=http://empty.example> </a><p style='font-size:0'><a href=http://filler.example>x</a>"
       "<a href=http://b.example><img src=j.png></a>");
-  EXPECT_THAT(reading.findings.links,
-              ElementsAre(FieldsAre("http://a.example/?x=1&copy=2&y", "bank.example", false),
-                          FieldsAre("i.png", "", true), FieldsAre("http://b.example", "", false),
-                          FieldsAre("j.png", "", true)));
+  EXPECT_THAT(
+      reading.findings.links,
+      ElementsAre(FieldsAre("http://a.example/?x=1&copy=2&y", "bank.example", false, false),
+                  FieldsAre("i.png", "", true, false), FieldsAre("http://b.example", "", false, false),
+                  FieldsAre("j.png", "", true, false)));
   EXPECT_EQ(reading.findings.markup, "a\nb\nimg\na\n");
 }
 

@@ -1,4 +1,4 @@
-#include "core/features/address.h"
+#include "core/mail/address.h"
 
 #include <array>
 
