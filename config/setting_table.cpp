@@ -43,8 +43,8 @@ std::vector<Setting> make_table() {
       row("flag_header", reload, AT(headers.flag), HeaderName{}),
       row("status_header", reload, AT(headers.status), HeaderName{}),
 
-      row("junk_folders", training, AT(learning.junk_folders), List<Text>{","}),
-      row("trash_folders", training, AT(learning.trash_folders), List<Text>{","}),
+      row("junk_folders", training, AT(folders.junk), List<Text>{","}),
+      row("trash_folders", training, AT(folders.trash), List<Text>{","}),
       row("retain_days", training, AT(learning.retain_days), Count{1, 36'500}),
       row("retain_messages", training, AT(learning.retain_messages), Count{100, 10'000'000}),
       row("keep_models", training, AT(learning.keep_models), Count{2, 100}),

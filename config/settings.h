@@ -15,7 +15,8 @@
 #include "core/classifiers/score.h"
 #include "core/classifiers/training_settings.h"
 #include "core/learning/learning_settings.h"
-#include "core/mail/excerpt.h"
+#include "core/mail/site_marks.h"
+#include "core/mailbox/folder_roles.h"
 
 namespace nbmilter {
 
@@ -49,6 +50,7 @@ struct Settings {
   std::string store;  // empty for SQLite in state_dir, or a postgresql:// URI
   TrainingSettings training;
   LearningSettings learning;
+  FolderNames folders;
 
   double prior = kDefaultPrior;
   double threshold = kDefaultThreshold;

@@ -10,20 +10,26 @@
 
 #include "core/classifiers/corpus.h"
 #include "core/classifiers/training_settings.h"
-#include "core/mail/limits.h"
+#include "core/mail/message.h"
 
 namespace nbmilter {
 
-struct Evidence {
-  double log_odds = 0;  // of spam, before the prior
-  Limits limits;
+// A named part of a score, in log-odds of spam.
+struct Share {
+  std::string_view name;  // lasts for as long as the program
+  double log_odds = 0;
 };
 
+using Shares = std::vector<Share>;
+
+inline double sum_of(const Shares& shares) {
+  double sum = 0;
+  for (const Share& share : shares) sum += share.log_odds;
+  return sum;
+}
+
+// What lies behind the shares.
 struct Explanation {
-  struct Share {
-    std::string name;
-    double log_odds = 0;
-  };
   struct Clue {
     std::string share;  // the name of the share that it is part of
     std::string text;   // from the mail
@@ -32,8 +38,7 @@ struct Explanation {
     uint32_t ham_count = 0;
   };
 
-  std::vector<Share> shares;  // they add up to the evidence
-  std::vector<Clue> clues;    // in any order
+  std::vector<Clue> clues;  // in any order
 };
 
 // log P(message | class), for the classifiers that have it.
@@ -47,9 +52,10 @@ class Classifier {
  public:
   virtual ~Classifier() = default;
 
-  virtual Evidence weigh(const Excerpt& excerpt) const = 0;
-  virtual Explanation explain(const Excerpt& excerpt) const = 0;
-  virtual std::optional<Likelihoods> likelihoods(const Excerpt& /*excerpt*/) const { return std::nullopt; }
+  // The evidence for spam, before the prior.
+  virtual Shares weigh(const Message& message) const = 0;
+  virtual Explanation explain(const Message& message) const = 0;
+  virtual std::optional<Likelihoods> likelihoods(const Message& /*message*/) const { return std::nullopt; }
 };
 
 // Training mail judged at even odds by tables that had not seen it. Zero messages: not measured.
@@ -73,7 +79,7 @@ struct Engine {
   // `tables` is 64-byte aligned and outlives the classifier. Throws Failure if it is malformed.
   std::unique_ptr<Classifier> (*load)(std::string_view tables);
   // The message's words as this engine sees them, repeats included.
-  std::vector<std::string> (*words)(const Excerpt& excerpt, const TrainingSettings& settings);
+  std::vector<std::string> (*words)(const Message& message, const TrainingSettings& settings);
 };
 
 // The default comes first.

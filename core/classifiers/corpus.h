@@ -4,20 +4,20 @@
 #include <utility>
 #include <vector>
 
-#include "core/mail/excerpt.h"
 #include "core/mail/label.h"
+#include "core/mail/record.h"
 
 namespace nbmilter {
 
 // Labelled mail to train on. Safe to read from several threads.
-// Its order is by (date().value_or(0), id()), so that a model does not depend on the order of import.
+// Its order is by Date, then by id, so that a model does not depend on the order of import.
 class Corpus {
  public:
   virtual ~Corpus() = default;
 
   virtual size_t size() const = 0;
   virtual Label label(size_t index) const = 0;
-  virtual Excerpt excerpt(size_t index) const = 0;
+  virtual Record record(size_t index) const = 0;
 
   size_t count(Label wanted) const {
     size_t found = 0;
@@ -34,7 +34,7 @@ class CorpusSubset : public Corpus {
 
   size_t size() const override { return indexes_.size(); }
   Label label(size_t index) const override { return whole_.label(indexes_[index]); }
-  Excerpt excerpt(size_t index) const override { return whole_.excerpt(indexes_[index]); }
+  Record record(size_t index) const override { return whole_.record(indexes_[index]); }
 
  private:
   const Corpus& whole_;

@@ -14,9 +14,8 @@ inline double logistic(double log_odds) {
   return 1 / (1 + std::exp(-log_odds));
 }
 
-// A classifier's evidence joined with the site's prior.
 struct Score {
-  Score(double evidence, double prior) : log_odds(evidence + logit(prior)), probability(logistic(log_odds)) {}
+  explicit Score(double spam_log_odds) : log_odds(spam_log_odds), probability(logistic(log_odds)) {}
 
   bool reaches(double threshold) const { return probability >= threshold; }
 

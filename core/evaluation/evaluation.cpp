@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "core/mail/message.h"
-#include "core/model/model.h"
+#include "core/judge/judge.h"
 #include "core/os/parallel.h"
 
 namespace nbmilter {
@@ -32,16 +31,16 @@ void require_enough_mail(const LabelledMail& mail, const Split& split) {
   }
 }
 
-std::vector<Outcome> judge(const LabelledMail& mail, const Split& split, const TrainingSettings& training,
-                           double prior) {
-  const auto model = Model::train(CorpusSubset(mail, split.train), training);
-  const Classifier& classifier = model->classifier();
-  std::vector<Outcome> outcomes(split.test.size(), {0, Label::ham, Score(0, prior), std::nullopt});
+std::vector<Outcome> train_and_test(const LabelledMail& mail, const Split& split,
+                                    const TrainingSettings& training, double prior) {
+  const Knowledge knowledge = Knowledge::of(Model::train(CorpusSubset(mail, split.train), training), prior);
+  std::vector<Outcome> outcomes(split.test.size(), {0, Label::ham, Score(0), std::nullopt});
   parallel_for(outcomes.size(), [&](size_t at) {
     const size_t sample = split.test[at];
-    const Excerpt excerpt = mail.excerpt(sample);
-    outcomes[at] = {sample, mail.label(sample), Score(classifier.weigh(excerpt).log_odds, prior),
-                    classifier.likelihoods(excerpt)};
+    const Record record = mail.record(sample);
+    const Message message = read_message(record);
+    outcomes[at] = {sample, mail.label(sample), judge(message, knowledge).score.value(),
+                    knowledge.classifier->likelihoods(message)};
   });
   return outcomes;
 }
@@ -59,7 +58,7 @@ std::vector<Mistake> worst_mistakes(const LabelledMail& mail, std::vector<Outcom
   std::map<Label, size_t> listed;
   for (const Outcome& outcome : outcomes) {
     if (++listed[outcome.label] > experiment.mistakes) continue;
-    mistakes.push_back({outcome, read_message(mail.excerpt(outcome.sample)).subject});
+    mistakes.push_back({outcome, read_message(mail.record(outcome.sample)).subject});
   }
   return mistakes;
 }
@@ -90,7 +89,7 @@ Evaluation evaluate(const LabelledMail& mail, const Experiment& experiment,
     for (const Split& split : splits) {
       show_progress(fmt::format("training and testing {}, round {} of {}", classifier,
                                 result.folds.size() + 1, splits.size()));
-      const std::vector<Outcome> outcomes = judge(mail, split, training, experiment.prior);
+      const std::vector<Outcome> outcomes = train_and_test(mail, split, training, experiment.prior);
       if (splits.size() > 1) result.folds.push_back(confusion_at(outcomes, experiment.threshold));
       result.outcomes.insert(result.outcomes.end(), outcomes.begin(), outcomes.end());
     }

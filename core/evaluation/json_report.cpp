@@ -1,13 +1,10 @@
 #include <array>
-#include <nlohmann/json.hpp>
 
 #include "core/evaluation/reports.h"
+#include "core/text/json.h"
 
 namespace nbmilter {
 namespace {
-
-// It writes NaN as null.
-using Json = nlohmann::ordered_json;
 
 Json with_counts(Json object, const Confusion& counts) {
   object.update({{"ham_passed", counts.ham_passed},
@@ -69,10 +66,7 @@ Json json_of(const Evaluation& evaluation, const Result& result) {
 
 std::string json_report(const Evaluation& evaluation) {
   std::string lines;
-  for (const Result& result : evaluation.results) {
-    // In ASCII, so that no control character from mail reaches a terminal.
-    lines += json_of(evaluation, result).dump(-1, ' ', true, Json::error_handler_t::replace) + '\n';
-  }
+  for (const Result& result : evaluation.results) lines += json_line(json_of(evaluation, result));
   return lines;
 }
 

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "core/store/packing.h"
-
 namespace nbmilter {
 namespace {
 
@@ -22,10 +20,10 @@ uint64_t content_hash(const Excerpt& excerpt) {
 }  // namespace
 
 LabelledMail::Item LabelledMail::Item::of(Mail mail, bool is_for_testing) {
-  const Excerpt& excerpt = mail.excerpt;
+  const Excerpt& excerpt = mail.record.excerpt;
   return {{std::move(mail.source), std::move(mail.folder), mail.label.value(), is_for_testing, excerpt.date(),
-           excerpt.id(), content_hash(excerpt)},
-          pack(excerpt.bytes)};
+           mail.record.id(), content_hash(excerpt)},
+          pack_record(mail.record)};
 }
 
 LabelledMail::LabelledMail(std::vector<Item> items) {
@@ -42,14 +40,14 @@ LabelledMail::LabelledMail(std::vector<Item> items) {
     } else {
       duplicates_ += static_cast<size_t>(end - first) - 1;
       samples_.push_back(std::move(first->sample));
-      packed_excerpts_.push_back(std::move(first->packed_excerpt));
+      packed_records_.push_back(std::move(first->packed_record));
     }
     first = end;
   }
 }
 
-Excerpt LabelledMail::excerpt(size_t index) const {
-  return {unpack(packed_excerpts_[index]).value()};
+Record LabelledMail::record(size_t index) const {
+  return unpack_record(packed_records_[index]).value();
 }
 
 }  // namespace nbmilter

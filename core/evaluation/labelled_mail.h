@@ -18,7 +18,7 @@ class LabelledMail : public Corpus {
     static Item of(Mail mail, bool is_for_testing);
 
     Sample sample;
-    std::string packed_excerpt;
+    std::string packed_record;
   };
 
   // Of a message's copies it keeps the first, one for training going before one for testing.
@@ -26,7 +26,7 @@ class LabelledMail : public Corpus {
 
   size_t size() const override { return samples_.size(); }
   Label label(size_t index) const override { return samples_[index].label; }
-  Excerpt excerpt(size_t index) const override;
+  Record record(size_t index) const override;
   std::span<const Sample> samples() const { return samples_; }
 
   // What was left out: further copies, and messages that were given as both ham and spam.
@@ -35,7 +35,7 @@ class LabelledMail : public Corpus {
 
  private:
   std::vector<Sample> samples_;
-  std::vector<std::string> packed_excerpts_;
+  std::vector<std::string> packed_records_;
   size_t duplicates_ = 0;
   size_t contradictions_ = 0;
 };

@@ -7,6 +7,7 @@
 
 #include "core/text/ascii.h"
 #include "core/text/escape.h"
+#include "core/text/json.h"
 #include "core/text/utf8.h"
 
 namespace nbmilter {
@@ -87,15 +88,14 @@ std::string Table::csv() const {
 }
 
 std::string Table::json() const {
-  std::string json;
-  for (const Row& row : rows) {
-    for (size_t at = 0; at < columns.size(); ++at) {
-      json += fmt::format("{}{}:{}", at == 0 ? '{' : ',', json_string(columns[at].name),
-                          columns[at].is_number ? row[at] : json_string(row[at]));
-    }
-    json += "}\n";
+  std::string lines;
+  for (const auto& row : rows) {
+    Json object;
+    for (size_t at = 0; at < columns.size(); ++at)
+      object[columns[at].name] = columns[at].is_number ? Json::parse(row[at]) : Json(row[at]);
+    lines += json_line(object);
   }
-  return json;
+  return lines;
 }
 
 }  // namespace nbmilter

@@ -90,7 +90,6 @@ void add_parts(Collector& collector, const Message& message) {
     collector.add("part", part.type);
     collector.add("part", part.type + " " + part.charset + " " + part.encoding);
     if (!part.charset.empty()) collector.add("charset", part.charset);
-    if (part.size > 0) collector.add_count(Scope(part.type, "of size"), part.size);
     if (part.filename.empty()) continue;
     collector.add("file type", lower_case(part.filename.substr(part.filename.rfind('.') + 1)));
     collector.add("file name shape", shape_of(part.filename, false));
@@ -147,7 +146,6 @@ void add_form(Collector& collector, const Message& message, std::string_view tex
   add_relations(collector, message);
   add_parts(collector, message);
   collector.add_count("bytes of text", text.size());
-  if (message.limits.any()) collector.add("past limits", message.limits.names());
 }
 
 }  // namespace nbmilter

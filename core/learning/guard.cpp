@@ -24,7 +24,7 @@ constexpr size_t kMinSpamToJudge = 50;
 std::vector<double> weigh(const Model& model, const Corpus& corpus, const Indexes& indexes) {
   std::vector<double> evidence(indexes.size());
   parallel_for(indexes.size(), [&](size_t at) {
-    evidence[at] = model.classifier().weigh(corpus.excerpt(indexes[at])).log_odds;
+    evidence[at] = sum_of(model.classifier().weigh(read_message(corpus.record(indexes[at]))));
   });
   return evidence;
 }

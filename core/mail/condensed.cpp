@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/mail/entity.h"
 #include "core/text/ascii.h"
 #include "core/text/escape.h"
 #include "core/text/percent.h"
@@ -26,6 +25,10 @@ std::string html_of(const Part& part) {
 
 }  // namespace
 
+bool is_condensed(const Excerpt& excerpt) {
+  return contains(excerpt.field("content-type"), kBoundary);
+}
+
 std::string condensed_header(std::string_view header) {
   std::string kept;
   while (!header.empty()) {
@@ -40,15 +43,14 @@ std::string condensed_body(const Message& message) {
   for (const Part& part : message.parts) {
     const bool is_html = part.type == "text/html";
     const bool is_text = is_html || !part.text.empty();
-    if (!is_text && part.size == 0) continue;
+    if (!is_text && (part.type.starts_with("multipart/") || part.type.starts_with("message/"))) continue;
     const std::string_view text_type = is_html ? "text/html; charset=utf-8" : "text/plain; charset=utf-8";
     body += fmt::format("--{}\nContent-Type: {}\n", kBoundary, is_text ? text_type : part.type);
     if (part.is_attached || !part.filename.empty()) {
       body += fmt::format("Content-Disposition: {}; filename*=utf-8''{}\n",
                           part.is_attached ? "attachment" : "inline", percent_encoded(part.filename));
     }
-    body += is_text ? fmt::format("\n{}\n", is_html ? html_of(part) : part.text)
-                    : fmt::format("{}: {}\n\n", kSizeField, part.size);
+    body += is_text ? fmt::format("\n{}\n", is_html ? html_of(part) : part.text) : "\n";
   }
   return body + fmt::format("--{}--\n", kBoundary);
 }

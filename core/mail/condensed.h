@@ -8,6 +8,8 @@
 
 namespace nbmilter {
 
+bool is_condensed(const Excerpt& excerpt);
+
 // An excerpt's header lines, with the fields that describe the body replaced.
 std::string condensed_header(std::string_view header);
 

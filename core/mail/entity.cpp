@@ -1,7 +1,5 @@
 #include "core/mail/entity.h"
 
-#include <charconv>
-
 #include "core/mail/parameters.h"
 #include "core/text/ascii.h"
 #include "core/text/escape.h"
@@ -25,7 +23,6 @@ Entity::Kind kind_of(std::string_view type, TransferEncoding encoding) {
 
 void Entity::reset(size_t new_depth, bool new_in_message) {
   for (std::string* text : {&type_field, &disposition_field, &encoding_name, &type}) text->clear();
-  recorded_size = 0;
   encoding = TransferEncoding::none;
   depth = new_depth;
   in_message = new_in_message;
@@ -38,8 +35,6 @@ void Entity::note(std::string_view name, std::string_view value) {
     if (disposition_field.empty()) disposition_field = value;
   } else if (equal_ignoring_case(name, "content-transfer-encoding")) {
     if (encoding_name.empty()) encoding_name = leading_token(value);
-  } else if (equal_ignoring_case(name, kSizeField)) {
-    std::from_chars(value.data(), value.data() + value.size(), recorded_size);
   }
 }
 

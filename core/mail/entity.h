@@ -8,10 +8,6 @@
 
 namespace nbmilter {
 
-// Fields in which an excerpt records what it left out.
-inline constexpr std::string_view kSizeField = "X-Nbmilter-Size";
-inline constexpr std::string_view kLimitsField = "X-Nbmilter-Limits";
-
 // What the header of a message or of a MIME part says about its body.
 struct Entity {
   enum class Kind : uint8_t {
@@ -37,7 +33,6 @@ struct Entity {
   std::string type_field;
   std::string disposition_field;
   std::string encoding_name;
-  uint64_t recorded_size = 0;
 
   size_t depth = 0;
   bool in_message = false;  // inside an attached message

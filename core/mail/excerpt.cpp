@@ -1,8 +1,5 @@
 #include "core/mail/excerpt.h"
 
-#include <fmt/core.h>
-#include <xxhash.h>
-
 #include "core/mail/date.h"
 #include "core/text/ascii.h"
 
@@ -35,11 +32,6 @@ std::string_view first_value(const std::vector<Field>& fields, std::string_view 
 
 std::optional<int64_t> Excerpt::date() const {
   return parse_date(field("date"));
-}
-
-std::string Excerpt::id() const {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
 }  // namespace nbmilter

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,7 +19,8 @@ std::string_view first_value(const std::vector<Field>& fields, std::string_view 
 
 // A message reduced to a bounded RFC 822 text: its header, its MIME skeleton and its text parts as they
 // were sent. Attachment payloads and all that delivery or a filter adds are left out, so every copy of a
-// message has the same excerpt. Lines end in LF, and the excerpt of an excerpt is itself.
+// message has the same excerpt. It says nothing about itself. Lines end in LF, and the excerpt of an excerpt
+// is itself.
 struct Excerpt {
   std::string bytes;
 
@@ -31,36 +31,7 @@ struct Excerpt {
   std::string_view field(std::string_view name) const { return first_value(fields(), name); }
   // The Date field in Unix seconds. The sender wrote it, so it may be false.
   std::optional<int64_t> date() const;
-  // 32 hexadecimal digits that identify the message.
-  std::string id() const;
-
   bool operator==(const Excerpt&) const = default;
 };
-
-// What this site's nbmilter adds to mail, beyond the marks that every excerpt leaves out.
-struct SiteMarks {
-  std::vector<std::string> header_names;
-  std::string subject_tag;
-};
-
-// Makes one excerpt from a message that arrives in pieces of any size, with LF or CRLF line ends.
-// Takes any bytes, in linear time and a few MB. `marks` must outlive it. For one thread at a time.
-class Excerpter {
- public:
-  explicit Excerpter(const SiteMarks& marks);
-  Excerpter(Excerpter&& other) noexcept;
-  Excerpter& operator=(Excerpter&& other) noexcept;
-  ~Excerpter();
-
-  void feed(std::string_view bytes);
-  // Ends the message. Call it once.
-  Excerpt finish();
-
- private:
-  class Writer;
-  std::unique_ptr<Writer> writer_;
-};
-
-Excerpt make_excerpt(std::string_view message, const SiteMarks& marks = {});
 
 }  // namespace nbmilter

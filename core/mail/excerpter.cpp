@@ -1,15 +1,15 @@
-#include <fmt/core.h>
+#include "core/mail/excerpter.h"
 
 #include <array>
 #include <bitset>
 #include <utility>
 
 #include "core/mail/condensed.h"
-#include "core/mail/excerpt.h"
 #include "core/mail/line_ends.h"
 #include "core/mail/local_marks.h"
 #include "core/mail/message_reader.h"
 #include "core/mail/mime_walker.h"
+#include "core/mail/own_trace.h"
 #include "core/text/ascii.h"
 
 namespace nbmilter {
@@ -41,7 +41,7 @@ class Excerpter::Writer : public MimeHandler {
     }
   }
 
-  Excerpt finish() {
+  Record finish() {
     walker_.finish();
     condense_if_large();
     limits_.add(walker_.limits());
@@ -51,30 +51,24 @@ class Excerpter::Writer : public MimeHandler {
       header_ = condensed_header(header_);
       body_ = condensed_body(message);
     }
-    if (limits_.any()) append_field(header_, kLimitsField, limits_.names());
     const std::string_view body = std::string_view(body_).substr(0, body_.find_last_not_of('\n') + 1);
     header_.reserve(header_.size() + body.size() + 2);
     header_.append("\n").append(body).append(body.empty() ? "" : "\n");
-    return {std::move(header_)};
+    return {{std::move(header_)}, limits_};
   }
 
  private:
   void field(const Entity& entity, std::string_view name, std::string_view value) override {
     lower_name_ = name;
     make_lower_case(lower_name_);
-    const bool is_received = lower_name_ == std::string_view("received");
     if (entity.depth == 0) {
-      if (equal_ignoring_case(name, kLimitsField)) limits_.add(Limits::from_names(value));
-      if (is_local_field(lower_name_, marks_)) return;
-      if (is_received && !past_own_received_ && may_be_own_received(value)) return;
+      if (value.empty() || is_local_field(lower_name_, marks_) || own_trace_.includes(lower_name_, value))
+        return;
       if (lower_name_ == std::string_view("subject")) value = without_spam_tags(value, marks_);
-    } else if (equal_ignoring_case(name, kSizeField)) {
-      return;
     }
     // Tagging a message that had no Subject leaves an empty one.
     if (value.empty() || !has_room_for(value)) return;
     append_field(header_of(entity), name, value);
-    past_own_received_ = past_own_received_ || is_received;
   }
 
   bool has_room_for(std::string_view value) {
@@ -96,30 +90,14 @@ class Excerpter::Writer : public MimeHandler {
   void begin_body(const Entity& entity) override {
     header_size_ = 0;
     essentials_seen_.reset();
-    payload_size_ = trailing_line_feeds_ = 0;
-    if (entity.kind != Entity::Kind::attachment) end_header(entity);
+    if (entity.depth > 0) body_ += '\n';
   }
 
   void body(const Entity& entity, std::string_view bytes) override {
-    if (entity.kind != Entity::Kind::attachment) {
-      body_ += bytes;
-      return;
-    }
-    // Mailboxes differ in the empty lines at a message's end, so those do not count.
-    const size_t content = bytes.find_last_not_of('\n') + 1;
-    if (content > 0) payload_size_ += std::exchange(trailing_line_feeds_, 0) + content;
-    trailing_line_feeds_ += bytes.size() - content;
+    if (entity.kind != Entity::Kind::attachment) body_ += bytes;
   }
 
-  void end_body(const Entity& entity, bool /*has_children*/) override {
-    if (entity.kind != Entity::Kind::attachment) return;
-    // A base64 line of 76 characters and its line feed hold 57 bytes.
-    const uint64_t decoded =
-        entity.encoding == TransferEncoding::base64 ? payload_size_ * 57 / 77 : payload_size_;
-    append_field(header_of(entity), kSizeField,
-                 std::to_string(payload_size_ > 0 ? decoded : entity.recorded_size));
-    end_header(entity);
-  }
+  void end_body(const Entity& /*entity*/, bool /*has_children*/) override {}
 
   void delimiter(std::string_view boundary, bool is_closing) override {
     body_.append("--").append(boundary).append(is_closing ? "--\n" : "\n");
@@ -128,10 +106,6 @@ class Excerpter::Writer : public MimeHandler {
   void epilogue(std::string_view bytes) override { body_ += bytes; }
 
   std::string& header_of(const Entity& entity) { return entity.depth == 0 ? header_ : body_; }
-
-  void end_header(const Entity& entity) {
-    if (entity.depth > 0) body_ += '\n';
-  }
 
   void condense_if_large() {
     if (!reader_) {
@@ -154,11 +128,9 @@ class Excerpter::Writer : public MimeHandler {
   std::string body_;
 
   std::string lower_name_;
-  bool past_own_received_ = false;
+  OwnTrace own_trace_;
   size_t header_size_ = 0;
   std::bitset<kEssentialFields.size()> essentials_seen_;
-  uint64_t payload_size_ = 0;
-  uint64_t trailing_line_feeds_ = 0;
 };
 
 Excerpter::Excerpter(const SiteMarks& marks) : writer_(std::make_unique<Writer>(marks)) {}
@@ -170,11 +142,11 @@ void Excerpter::feed(std::string_view bytes) {
   writer_->feed(bytes);
 }
 
-Excerpt Excerpter::finish() {
+Record Excerpter::finish() {
   return writer_->finish();
 }
 
-Excerpt make_excerpt(std::string_view message, const SiteMarks& marks) {
+Record make_record(std::string_view message, const SiteMarks& marks) {
   Excerpter excerpter(marks);
   excerpter.feed(message);
   return excerpter.finish();

@@ -18,6 +18,9 @@ inline constexpr size_t kMaxBodyBytes = 1024 * 1024;  // text parts kept as sent
 // another.
 inline constexpr size_t kMaxTextBytes = 128 * 1024;
 
+// More than any record takes: the body, the header, and the fields that are always kept.
+inline constexpr size_t kMaxRecordBytes = 4 * 1024 * 1024;
+
 enum class Limit : uint8_t { depth, parts, header, size, text };
 inline constexpr std::array<std::string_view, 5> kLimitNames = {"depth", "parts", "header", "size", "text"};
 
@@ -32,6 +35,8 @@ class Limits {
   // Such as "depth,text".
   std::string names() const;
   static Limits from_names(std::string_view names);
+
+  bool operator==(const Limits&) const = default;
 
  private:
   unsigned bits_ = 0;

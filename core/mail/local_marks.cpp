@@ -63,17 +63,6 @@ bool is_local_field(std::string_view name, const SiteMarks& marks) {
           std::ranges::any_of(kVerdictWords, [&](auto word) { return contains(name, word); }));
 }
 
-bool may_be_own_received(std::string_view value) {
-  const size_t by = value.starts_with("by ") ? 0 : value.find(" by ");
-  if (by == std::string_view::npos) return false;
-  std::string_view stamp = value.substr(by + 3);
-  if (contains(stamp, " with LMTP") || contains(stamp, "amavis")) return true;
-  // Postfix and Sendmail put their name or version, which a site may change, straight after the host's.
-  stamp = trim(stamp);
-  take_until(stamp, ' ');
-  return stamp.starts_with('(');
-}
-
 std::string_view without_spam_tags(std::string_view subject, const SiteMarks& marks) {
   const std::string_view own_tag = trim(marks.subject_tag);
   while (true) {

@@ -2,7 +2,6 @@
 
 #include "core/mail/header_text.h"
 #include "core/mail/message_reader.h"
-#include "core/text/ascii.h"
 
 namespace nbmilter {
 
@@ -17,16 +16,14 @@ std::string Message::text() const {
   return text;
 }
 
-Message read_message(const Excerpt& excerpt) {
+Message read_message(const Record& record) {
   MessageReader reader;
-  reader.feed(excerpt.bytes);
+  reader.feed(record.excerpt.bytes);
   Message message = reader.finish();
-  message.fields = excerpt.fields();
-  for (const auto& [name, value] : message.fields) {
-    if (message.subject.empty() && equal_ignoring_case(name, "subject"))
-      message.subject = decode_header_text(value);
-    if (name == kLimitsField) message.limits.add(Limits::from_names(value));
-  }
+  message.fields = record.excerpt.fields();
+  message.raw_body = record.excerpt.body();
+  message.subject = decode_header_text(message.field("subject"));
+  message.limits.add(record.limits);
   return message;
 }
 

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/mail/excerpt.h"
 #include "core/mail/limits.h"
+#include "core/mail/record.h"
 #include "core/text/link.h"
 
 namespace nbmilter {
@@ -20,7 +20,6 @@ struct Part {
   bool is_attached = false;  // not shown as the message's own body
   // It is, or lies in, a half of a multipart/alternative that a usual HTML client does not show.
   bool is_outranked = false;
-  uint64_t size = 0;  // of an attachment's payload
 
   // What every reader of a text part sees, or the Subject of an attached message. Valid UTF-8, each run of
   // white space being one space or one line feed.
@@ -33,11 +32,12 @@ struct Part {
   std::string markup;  // see HtmlFindings
 };
 
-// A message as its recipient reads it. It must not outlive its excerpt.
+// A message as its recipient reads it. It must not outlive its record.
 struct Message {
   std::vector<Field> fields;
-  std::string subject;      // UTF-8
-  std::vector<Part> parts;  // in the order sent, a container before its children
+  std::string_view raw_body;  // undecoded
+  std::string subject;        // UTF-8
+  std::vector<Part> parts;    // in the order sent, a container before its children
   Limits limits;
 
   // The value of the first field of this name; empty if there is none.
@@ -46,6 +46,6 @@ struct Message {
   std::string text() const;
 };
 
-Message read_message(const Excerpt& excerpt);
+Message read_message(const Record& record);
 
 }  // namespace nbmilter

@@ -131,7 +131,6 @@ void MessageReader::keep(const Entity& entity, std::string&& text, HtmlFindings&
     part.encoding = entity.encoding_name;
     part.filename = entity.filename();
     part.is_attached = is_attached_;
-    part.size = entity.kind == Entity::Kind::attachment ? entity.recorded_size : 0;
     part.markup = std::move(findings.markup);
   }
   progress_.parts.add(std::move(part));

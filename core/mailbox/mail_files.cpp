@@ -10,8 +10,8 @@
 #include <set>
 #include <system_error>
 
-#include "core/learning/folder_roles.h"
 #include "core/mailbox/file_stream.h"
+#include "core/mailbox/folder_roles.h"
 #include "core/mailbox/index_file.h"
 #include "core/os/files.h"
 

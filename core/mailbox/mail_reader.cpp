@@ -6,6 +6,7 @@
 #include <atomic>
 #include <utility>
 
+#include "core/mail/excerpter.h"
 #include "core/mailbox/file_start.h"
 #include "core/mailbox/file_stream.h"
 #include "core/mailbox/mail_files.h"

@@ -1,4 +1,4 @@
-// Turns the paths that users name into excerpts, on all cores.
+// Turns the paths that users name into records, on all cores.
 #pragma once
 
 #include <filesystem>
@@ -8,8 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "core/mail/excerpt.h"
 #include "core/mail/label.h"
+#include "core/mail/record.h"
+#include "core/mail/site_marks.h"
 
 namespace nbmilter {
 
@@ -31,7 +32,7 @@ struct Mail {
   std::string source;  // the file; "FILE:N" for the Nth message of an mbox with several; "-" for stdin
   std::string folder;  // the mbox, Maildir or folder that holds it
   std::optional<Label> label;
-  Excerpt excerpt;
+  Record record;
 };
 
 struct ReadSummary {

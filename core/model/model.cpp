@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "core/model/bytes.h"
+#include "core/codec/bytes.h"
 #include "core/os/files.h"
 
 namespace nbmilter {

@@ -21,6 +21,8 @@ struct ModelInfo {
   uint32_t ham = 0;
   uint32_t spam = 0;
   HeldOut held_out;
+
+  bool may_reject() const { return ham >= kMinMessagesToReject && spam >= kMinMessagesToReject; }
 };
 
 // A sound model from a release with older features. Training again from the store replaces it.

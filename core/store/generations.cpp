@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "core/store/packing.h"
+#include "core/codec/packing.h"
 
 namespace nbmilter {
 namespace {

@@ -7,7 +7,6 @@
 #include <tuple>
 #include <utility>
 
-#include "core/store/packing.h"
 #include "core/text/ascii.h"
 #include "core/text/escape.h"
 
@@ -41,16 +40,17 @@ std::vector<Entry> list_labels(Database& store) {
   return entries;
 }
 
-std::string packed_excerpt(Database& store, std::string_view id) {
+std::string packed_record(Database& store, std::string_view id) {
   std::string packed;
   store.query("SELECT excerpt FROM texts WHERE id = $1", {id}, [&](const Row& row) { packed = row.text(0); });
   return packed;
 }
 
-Excerpt checked_excerpt(const Database& store, std::string_view id, std::string_view packed) {
-  Excerpt excerpt{unpack(packed).value_or("")};
-  if (excerpt.id() != id) store.fail_as_damaged(fmt::format("the text of message {} is corrupt", id));
-  return excerpt;
+Record checked_record(const Database& store, std::string_view id, std::string_view packed) {
+  std::optional<Record> record = unpack_record(packed);
+  if (!record || record->id() != id)
+    store.fail_as_damaged(fmt::format("the text of message {} is corrupt", id));
+  return std::move(*record);
 }
 
 bool remove_unlabelled_text(Database& store, std::string_view id) {
@@ -83,9 +83,9 @@ std::string user_name(std::string_view name) {
   return printable(lower_case(utf8_prefix(name, kMaxUserBytes)));
 }
 
-Lesson Lesson::of(const Excerpt& excerpt, Label label, std::string user, bool reported, Timestamp at) {
-  return {{excerpt.id(), excerpt.date().value_or(0), label, std::move(user), reported, at, at},
-          pack(excerpt.bytes)};
+Lesson Lesson::of(const Record& record, Label label, std::string user, bool reported, Timestamp at) {
+  return {{record.id(), record.excerpt.date().value_or(0), label, std::move(user), reported, at, at},
+          pack_record(record)};
 }
 
 void record(Database& store, const Lesson& lesson, Intake& intake) {
@@ -95,7 +95,7 @@ void record(Database& store, const Lesson& lesson, Intake& intake) {
     return;
   }
   const bool is_new = store.execute("INSERT INTO texts VALUES ($1, $2) ON CONFLICT DO NOTHING",
-                                    {entry.id, Blob{lesson.packed_excerpt}}) != 0;
+                                    {entry.id, Blob{lesson.packed_record}}) != 0;
   const bool contradicts = !is_new && contradicts_its_source(store, entry);
   const size_t written = store.execute(
       "INSERT INTO labels VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (id, reporter, reported)"
@@ -171,8 +171,8 @@ Forgetting forget_labels(Database& store, const LabelFilter& filter, Timestamp n
 Intake copy_messages(Database& from, Database& to) {
   Intake intake;
   for (const Entry& entry : list_labels(from)) {
-    const Lesson lesson{entry, packed_excerpt(from, entry.id)};
-    checked_excerpt(from, entry.id, lesson.packed_excerpt);
+    const Lesson lesson{entry, packed_record(from, entry.id)};
+    checked_record(from, entry.id, lesson.packed_record);
     record(to, lesson, intake);
   }
   from.query("SELECT id, forgotten_at FROM forgotten", {},
@@ -180,12 +180,12 @@ Intake copy_messages(Database& from, Database& to) {
   return intake;
 }
 
-Excerpt StoreCorpus::excerpt(size_t index) const {
+Record StoreCorpus::record(size_t index) const {
   const std::string& id = entries_[index].id;
   std::unique_lock lock(store_mutex_);
-  const std::string packed = packed_excerpt(store_, id);
+  const std::string packed = packed_record(store_, id);
   lock.unlock();
-  return checked_excerpt(store_, id, packed);
+  return checked_record(store_, id, packed);
 }
 
 }  // namespace nbmilter

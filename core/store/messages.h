@@ -31,10 +31,10 @@ struct Entry {
 
 struct Lesson {
   // Compresses, so it is best called on the thread that read the mail.
-  static Lesson of(const Excerpt& excerpt, Label label, std::string user, bool reported, Timestamp at);
+  static Lesson of(const Record& record, Label label, std::string user, bool reported, Timestamp at);
 
   Entry entry;
-  std::string packed_excerpt;
+  std::string packed_record;
 };
 
 // What became of some lessons.
@@ -74,7 +74,7 @@ Forgetting forget_labels(Database& store, const LabelFilter& filter, Timestamp n
 // Adds all of `from`'s mail, with its users and times, and what it has forgotten.
 Intake copy_messages(Database& from, Database& to);
 
-// Fetches and checks each excerpt when it is asked for. The messages must stay in the store meanwhile: hold
+// Fetches and checks each record when it is asked for. The messages must stay in the store meanwhile: hold
 // the training lock or a read transaction.
 class StoreCorpus : public Corpus {
  public:
@@ -82,7 +82,7 @@ class StoreCorpus : public Corpus {
 
   size_t size() const override { return entries_.size(); }
   Label label(size_t index) const override { return entries_[index].label; }
-  Excerpt excerpt(size_t index) const override;
+  Record record(size_t index) const override;
   const std::vector<Entry>& entries() const { return entries_; }
 
  private:

@@ -1,6 +1,6 @@
 #include "core/store/scans.h"
 
-#include "core/store/packing.h"
+#include "core/codec/packing.h"
 
 namespace nbmilter {
 

@@ -8,9 +8,9 @@
 #include <cerrno>
 #include <random>
 
-#include "core/model/bytes.h"
+#include "core/codec/bytes.h"
+#include "core/codec/packing.h"
 #include "core/os/files.h"
-#include "core/store/packing.h"
 
 namespace nbmilter {
 namespace {
@@ -36,11 +36,11 @@ bool holds_reports(const fs::path& file) {
 std::string encode(std::span<const Lesson> reports) {
   ByteWriter writer;
   writer.put(static_cast<uint32_t>(reports.size()));
-  for (const auto& [entry, packed_excerpt] : reports) {
+  for (const auto& [entry, packed_record] : reports) {
     writer.put(entry.label);
     writer.put(entry.seen_at);
     writer.put_text(entry.user);
-    writer.put_text(packed_excerpt);
+    writer.put_text(packed_record);
   }
   return pack(writer.take());
 }
@@ -57,7 +57,7 @@ std::vector<Lesson> read_reports(const fs::path& path) {
   read_up_to(file.get(), packed, path);
 
   const auto unpacked = [](std::string_view bytes) {
-    if (auto whole = unpack(bytes)) return std::move(*whole);
+    if (auto whole = unpack(bytes, kMaxFileSize)) return std::move(*whole);
     throw Failure(EX_DATAERR, "its checksum is wrong");
   };
   const std::string bytes = unpacked(packed);
@@ -67,7 +67,7 @@ std::vector<Lesson> read_reports(const fs::path& path) {
     const Label label = reader.get<uint8_t>() != 0 ? Label::spam : Label::ham;
     const Timestamp at = std::min(reader.get<Timestamp>(), current_time());
     const std::string user = user_name(reader.get_text());
-    reports.push_back(Lesson::of({unpacked(reader.get_text())}, label, user, true, at));
+    reports.push_back(Lesson::of(unpack_record(reader.get_text()).value(), label, user, true, at));
   }
   return reports;
 }

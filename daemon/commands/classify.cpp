@@ -16,20 +16,20 @@ struct ClassifyOptions {
   std::string format = "text";
 };
 
-std::string text_line(const MessageResult& result, std::string_view source) {
-  if (!result.score) return fmt::format("{} {}\n", result.verdict, printable(source));
-  return fmt::format("{:<4} {:8.3f} {:.4f} {}\n", result.verdict, result.score->log_odds,
-                     result.score->probability, printable(source));
+std::string text_line(std::string_view source, const Judgement& judgement, const Settings& settings) {
+  const std::string_view verdict = verdict_of(judgement, settings);
+  if (!judgement.score) return fmt::format("{} {}\n", verdict, printable(source));
+  return fmt::format("{:<4} {:8.3f} {:.4f} {}\n", verdict, judgement.score->log_odds,
+                     judgement.score->probability, printable(source));
 }
 
 int classify(const ClassifyOptions& options, const Settings& settings) {
-  const auto model = load_live_model(settings.state_dir);
-  remark_on_model(model.get(), settings);
+  const Knowledge knowledge = live_knowledge(settings);
   const bool as_json = options.format == "json";
   return report_skipped(read_mail(options.mail.inputs(), settings.site_marks(), [&](const Mail& mail) {
-    const MessageResult result(mail.excerpt, model.get(), settings);
-    return [line = as_json ? "{" + result.json_members(mail.source) + "}\n"
-                           : text_line(result, mail.source)] { fmt::print("{}", line); };
+    const Judgement judgement = judge(read_message(mail.record), knowledge);
+    return [line = as_json ? json_line(json_result(mail.source, judgement, settings))
+                           : text_line(mail.source, judgement, settings)] { fmt::print("{}", line); };
   }));
 }
 

@@ -79,9 +79,9 @@ std::vector<LabelledMail::Item> stored_items(const Settings& settings) {
   const std::unique_ptr<Corpus> corpus = open_stored_corpus(settings);
   std::vector<LabelledMail::Item> items(corpus->size());
   parallel_for(items.size(), [&](size_t at) {
-    Excerpt excerpt = corpus->excerpt(at);
+    Record record = corpus->record(at);
     items[at] =
-        LabelledMail::Item::of({0, excerpt.id(), "store", corpus->label(at), std::move(excerpt)}, false);
+        LabelledMail::Item::of({0, record.id(), "store", corpus->label(at), std::move(record)}, false);
   });
   return items;
 }

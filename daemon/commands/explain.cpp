@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <memory>
 
-#include "core/mail/message.h"
 #include "core/text/escape.h"
 #include "daemon/commands/command.h"
 #include "daemon/commands/mail_arguments.h"
 #include "daemon/commands/output.h"
 #include "daemon/commands/result.h"
 #include "daemon/learning/site_store.h"
-#include "daemon/milter/gtube.h"
 
 namespace nbmilter {
 namespace {
@@ -28,9 +26,8 @@ struct ExplainOptions {
 };
 
 struct Account {
-  MessageResult result;
   Message message;
-  std::vector<Explanation::Share> shares;  // they add up to the score
+  Judgement judgement;
   std::vector<Clue> toward_spam;
   std::vector<Clue> toward_ham;
 
@@ -47,41 +44,38 @@ std::vector<Clue> strongest(std::vector<Clue> clues, double direction, size_t mo
   return clues;
 }
 
-Account account_for(const Excerpt& excerpt, const Model* model, const Settings& settings, size_t top) {
-  Account account{MessageResult(excerpt, model, settings), read_message(excerpt), {}, {}, {}};
-  if (has_gtube(excerpt)) {
-    account.shares = {{"GTUBE test string", kGtubeLogOdds}};
-  } else if (model != nullptr) {
-    const Explanation explanation = model->classifier().explain(excerpt);
-    account.shares = explanation.shares;
-    account.shares.insert(account.shares.begin(), {"prior", logit(settings.prior)});
-    account.toward_spam = strongest(explanation.clues, 1, top);
-    account.toward_ham = strongest(explanation.clues, -1, top);
-  }
+Account account_for(const Record& record, const Knowledge& knowledge, size_t top) {
+  Account account;
+  account.message = read_message(record);
+  account.judgement = judge(account.message, knowledge);
+  const Explanation explanation = explain(account.message, knowledge, account.judgement);
+  account.toward_spam = strongest(explanation.clues, 1, top);
+  account.toward_ham = strongest(explanation.clues, -1, top);
   return account;
 }
 
-std::string clues_as_json(const std::vector<Clue>& clues) {
-  std::string list;
+Json clues_as_json(const std::vector<Clue>& clues) {
+  Json list = Json::array();
   for (const Clue& clue : clues) {
-    list += fmt::format(R"({}{{"feature":{},"share":{},"score":{},"spam":{},"ham":{}}})",
-                        list.empty() ? "" : ",", json_string(clue.text), json_string(clue.share),
-                        clue.log_odds, clue.spam_count, clue.ham_count);
+    list.push_back({{"feature", clue.text},
+                    {"share", clue.share},
+                    {"score", clue.log_odds},
+                    {"spam", clue.spam_count},
+                    {"ham", clue.ham_count}});
   }
   return list;
 }
 
-std::string as_json(const Account& account, std::string_view source) {
-  std::string shares;
-  for (const auto& [name, log_odds] : account.shares) {
-    shares += fmt::format("{}{}:{}", shares.empty() ? "" : ",", json_string(name), log_odds);
-  }
-  return fmt::format(
-      R"({{{},"subject":{},"text":{},"has_hidden_text":{},"shares":{{{}}},"toward_spam":[{}],"toward_ham":[{}]}})"
-      "\n",
-      account.result.json_members(source), json_string(account.message.subject),
-      json_string(account.message.text()), account.has_hidden_text(), shares,
-      clues_as_json(account.toward_spam), clues_as_json(account.toward_ham));
+std::string as_json(const Account& account, std::string_view source, const Settings& settings) {
+  Json json = json_result(source, account.judgement, settings);
+  json["subject"] = account.message.subject;
+  json["text"] = account.message.text();
+  json["has_hidden_text"] = account.has_hidden_text();
+  json["shares"] = Json::object();
+  for (const auto& [name, log_odds] : account.judgement.shares) json["shares"][std::string(name)] = log_odds;
+  json["toward_spam"] = clues_as_json(account.toward_spam);
+  json["toward_ham"] = clues_as_json(account.toward_ham);
+  return json_line(json);
 }
 
 std::string shortened(std::string text, size_t size) {
@@ -101,39 +95,38 @@ std::string clues_as_text(std::string_view title, const std::vector<Clue>& clues
   return table;
 }
 
-std::string as_text(const Account& account, std::string_view source, double threshold) {
-  const MessageResult& result = account.result;
-  std::string text = fmt::format("Source:  {}\nVerdict: {}", printable(source), result.verdict);
+std::string as_text(const Account& account, std::string_view source, const Settings& settings) {
+  const Judgement& result = account.judgement;
+  std::string text = fmt::format("Source:  {}\nVerdict: {}", printable(source), verdict_of(result, settings));
   if (result.score) {
     text += fmt::format(", score {:.3f}, probability {:.4f} (threshold {}), model {}", result.score->log_odds,
-                        result.score->probability, threshold, result.model_id);
+                        result.score->probability, settings.threshold, result.model);
   }
   text += fmt::format("\nSubject: {}\nText:    {}\n", shortened(account.message.subject, kShownTextBytes),
                       shortened(account.message.text(), kShownTextBytes));
   if (account.has_hidden_text()) text += "Note:    its HTML also has hidden text, which is not shown here\n";
   if (result.limits.any())
     text += fmt::format("Note:    it is past the limits on {}\n", result.limits.names());
-  if (!account.shares.empty()) text += "\nShares of the score\n";
-  for (size_t index = 0; index < account.shares.size(); ++index) {
-    const auto& [name, log_odds] = account.shares[index];
-    const bool ends_row = index % 3 == 2 || index + 1 == account.shares.size();
+  if (!result.shares.empty()) text += "\nShares of the score\n";
+  for (size_t index = 0; index < result.shares.size(); ++index) {
+    const auto& [name, log_odds] = result.shares[index];
+    const bool ends_row = index % 3 == 2 || index + 1 == result.shares.size();
     text += fmt::format("{:+11.3f} {:<{}}{}", log_odds, name, ends_row ? 1 : 14, ends_row ? "\n" : "");
   }
   return text + clues_as_text("Toward spam", account.toward_spam) +
          clues_as_text("Toward ham", account.toward_ham);
 }
 
-int explain(const ExplainOptions& options, const Settings& settings) {
-  const bool is_live = options.model_id.empty();
-  const auto model =
-      is_live ? load_live_model(settings.state_dir) : load_kept_model(settings, options.model_id);
-  if (is_live) remark_on_model(model.get(), settings);
+int explain_mail(const ExplainOptions& options, const Settings& settings) {
+  const Knowledge knowledge =
+      options.model_id.empty() ? live_knowledge(settings)
+                               : Knowledge::of(load_kept_model(settings, options.model_id), settings.prior);
   const bool is_json = options.format == "json";
   bool is_first = true;
   return report_skipped(read_mail(options.mail.inputs(), settings.site_marks(), [&](const Mail& mail) {
-    const Account account = account_for(mail.excerpt, model.get(), settings, options.top);
-    return [&, text = is_json ? as_json(account, mail.source)
-                              : as_text(account, mail.source, settings.threshold)] {
+    const Account account = account_for(mail.record, knowledge, options.top);
+    return [&, text = is_json ? as_json(account, mail.source, settings)
+                              : as_text(account, mail.source, settings)] {
       fmt::print("{}{}", is_first || is_json ? "" : "\n", text);
       is_first = false;
     };
@@ -151,7 +144,7 @@ Action explain_command(Arguments& arguments) {
   arguments.number("--top", options->top, 1, 10000, "How many features to list each way (default 7)");
   arguments.examples(
       "Examples:\n  nbmilter explain message.eml\n  nbmilter explain --model 3fa2c1d0 < message.eml");
-  return [options](const Invocation& invocation) { return explain(*options, invocation.settings()); };
+  return [options](const Invocation& invocation) { return explain_mail(*options, invocation.settings()); };
 }
 
 }  // namespace nbmilter

@@ -44,7 +44,8 @@ class Export {
       const Descriptor file = open_file(path, O_WRONLY | O_CREAT | O_EXCL);
       written_.push_back(path);
       for (size_t index = 0; index < corpus.size(); ++index) {
-        if (corpus.label(index) == label) write_all(file.get(), as_mboxrd(corpus.excerpt(index).bytes), path);
+        if (corpus.label(index) == label)
+          write_all(file.get(), as_mboxrd(corpus.record(index).excerpt.bytes), path);
       }
       if (fsync(file.get()) != 0) fail_on_file("write", path);
       summary_ += fmt::format("Wrote {} messages to {}.\n", corpus.count(label), printable(path.string()));

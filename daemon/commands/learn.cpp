@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "core/learning/folder_roles.h"
+#include "core/mailbox/folder_roles.h"
 #include "core/store/spool.h"
 #include "daemon/commands/command.h"
 #include "daemon/commands/mail_arguments.h"
@@ -37,7 +37,7 @@ class Recorder {
                 is_backed_up(settings)) {}
 
   void add(Lesson report) {
-    batch_bytes_ += report.packed_excerpt.size();
+    batch_bytes_ += report.packed_record.size();
     batch_.push_back(std::move(report));
     if (batch_bytes_ >= kSpoolBatchBytes) flush();
   }
@@ -76,7 +76,7 @@ class Recorder {
 int learn(const Options& options, const Settings& settings) {
   if (options.spam == options.ham) throw Failure(EX_USAGE, "say either --spam or --ham");
   const Label label = options.spam ? Label::spam : Label::ham;
-  const FolderRole destination = role_of_folder(options.moved_to, settings.learning);
+  const FolderRole destination = role_of_folder(options.moved_to, settings.folders);
   const bool is_discarded = destination == FolderRole::trash || destination == FolderRole::junk;
   const bool teaches = label == Label::spam || !is_discarded;
 

@@ -2,40 +2,36 @@
 
 #include <fmt/core.h>
 
-#include "core/text/escape.h"
 #include "daemon/commands/output.h"
-#include "daemon/milter/gtube.h"
 
 namespace nbmilter {
 
-MessageResult::MessageResult(const Excerpt& excerpt, const Model* model, const Settings& settings) {
-  if (has_gtube(excerpt)) {
-    score.emplace(kGtubeLogOdds, kDefaultPrior);
-    model_id = "gtube";
-  } else if (model != nullptr) {
-    const Evidence evidence = model->classifier().weigh(excerpt);
-    score.emplace(evidence.log_odds, settings.prior);
-    model_id = model->info().id;
-    limits = evidence.limits;
-  }
-  if (score) verdict = name_of(score->reaches(settings.threshold) ? Label::spam : Label::ham);
+std::string_view verdict_of(const Judgement& judgement, const Settings& settings) {
+  if (!judgement.score) return "untrained";
+  return name_of(judgement.is_spam(settings.threshold) ? Label::spam : Label::ham);
 }
 
-std::string MessageResult::json_members(std::string_view source) const {
-  const std::string figures = score ? fmt::format(R"("score":{},"probability":{},"model":"{}")",
-                                                  score->log_odds, score->probability, model_id)
-                                    : R"("score":null,"probability":null,"model":null)";
-  return fmt::format(R"("source":{},"verdict":"{}",{},"limits":"{}")", json_string(source), verdict, figures,
-                     limits.names());
+Json json_result(std::string_view source, const Judgement& judgement, const Settings& settings) {
+  const std::optional<Score>& score = judgement.score;
+  Json result;
+  result["source"] = source;
+  result["verdict"] = verdict_of(judgement, settings);
+  result["score"] = score ? Json(score->log_odds) : Json();
+  result["probability"] = score ? Json(score->probability) : Json();
+  result["model"] = score ? Json(judgement.model) : Json();
+  result["limits"] = judgement.limits.names();
+  return result;
 }
 
-void remark_on_model(const Model* model, const Settings& settings) {
-  if (model == nullptr) {
+Knowledge live_knowledge(const Settings& settings) {
+  const auto model = load_live_model(settings.state_dir);
+  if (!model) {
     complain("there is no model yet; make one with `nbmilter train --ham PATH --spam PATH`");
   } else if (model->info().classifier != settings.training.classifier) {
     complain(fmt::format("the config names classifier {} but model {} is {}; retrain with `nbmilter train`",
                          settings.training.classifier, model->info().id, model->info().classifier));
   }
+  return Knowledge::of(model, settings.prior);
 }
 
 }  // namespace nbmilter

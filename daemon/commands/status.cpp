@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "core/learning/selection.h"
 #include "core/store/hosts.h"
 #include "core/text/escape.h"
+#include "core/text/json.h"
 #include "daemon/commands/command.h"
 #include "daemon/learning/site_store.h"
 #include "daemon/learning/times.h"
@@ -14,8 +14,6 @@
 
 namespace nbmilter {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr Patience kPatience{std::chrono::seconds(2), std::chrono::seconds(10)};
 
@@ -138,7 +136,7 @@ void print_json(const Status& status) {
                              {"model", host.model.empty() ? Json() : Json(host.model)},
                              {"silent_seconds", (status.now - host.seen_at) / kSecond}});
   }
-  fmt::print("{}\n", json.dump(-1, ' ', true, Json::error_handler_t::replace));
+  fmt::print("{}", json_line(json));
 }
 
 }  // namespace

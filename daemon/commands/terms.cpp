@@ -69,7 +69,7 @@ Table structures_table(const Corpus& corpus, const Options& options) {
     const CorpusSubset mail = class_of(corpus, label);
     std::vector<std::string> structures(mail.size());
     parallel_for(mail.size(),
-                 [&](size_t at) { structures[at] = mime_structure(read_message(mail.excerpt(at))); });
+                 [&](size_t at) { structures[at] = mime_structure(read_message(mail.record(at))); });
     std::map<std::string_view, size_t> counts;
     for (const std::string& structure : structures) ++counts[structure];
 

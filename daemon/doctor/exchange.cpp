@@ -7,10 +7,10 @@
 #include <map>
 #include <system_error>
 
+#include "core/judge/gtube.h"
 #include "core/learning/live_model.h"
 #include "core/text/ascii.h"
 #include "daemon/doctor/checks.h"
-#include "daemon/milter/gtube.h"
 #include "daemon/milter/packet.h"
 #include "daemon/service/running_daemon.h"
 #include "daemon/service/sockets.h"

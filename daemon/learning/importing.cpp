@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/learning/mail_root.h"
 #include "core/mailbox/file_start.h"
+#include "core/mailbox/mail_root.h"
 #include "core/store/scans.h"
 #include "core/text/escape.h"
 #include "daemon/learning/state_owner.h"
@@ -64,12 +64,12 @@ ReadSummary read_lessons(std::span<const MailInput> inputs, const SiteMarks& mar
   const ActingAs caller(kRoot);
   std::vector<std::string> headerless;
   ReadSummary summary = read_mail(inputs, marks, [&](Mail mail) -> std::function<void()> {
-    if (field_name(mail.excerpt.bytes).empty()) {
+    if (field_name(mail.record.excerpt.bytes).empty()) {
       return [&headerless, source = std::move(mail.source)] { headerless.push_back(source); };
     }
     const Label label = mail.label.value_or(Label::ham);
     return [&, input = mail.input,
-            lesson = Lesson::of(mail.excerpt, label, teacher.user, teacher.reports, teacher.at)]() mutable {
+            lesson = Lesson::of(mail.record, label, teacher.user, teacher.reports, teacher.at)]() mutable {
       const ActingAs acting(owner);
       take(std::move(lesson), input);
     };
@@ -100,7 +100,7 @@ MailRootScan read_mail_root(const std::filesystem::path& root, const Settings& s
     append(scan.summary.not_mail, summary.not_mail);
   };
   const ActingAs caller(kRoot);
-  append(scan.summary.errors, walk_mail_root(root, settings.learning, read_mailbox));
+  append(scan.summary.errors, walk_mail_root(root, settings.folders, read_mailbox));
   if (scan.folders.empty() && scan.summary.errors.empty()) {
     throw Failure(EX_NOINPUT, fmt::format("there is no Maildir under {}", root.string()));
   }

@@ -37,7 +37,7 @@ class SnapshotCorpus : public Corpus {
 
   size_t size() const override { return corpus_.size(); }
   Label label(size_t index) const override { return corpus_.label(index); }
-  Excerpt excerpt(size_t index) const override { return corpus_.excerpt(index); }
+  Record record(size_t index) const override { return corpus_.record(index); }
 
  private:
   std::unique_ptr<Database> database_;

@@ -47,7 +47,8 @@ std::string describe_refusal(const Harm& harm, const std::vector<Entry>& suspect
     for (size_t index = 0; index < named.size(); ++index) {
       text += fmt::format("  {}  as {}", entries[index].id, name_of(entries[index].label));
       if (isatty(STDERR_FILENO) != 0) {
-        text += ": " + printable(utf8_prefix(decode_header_text(named.excerpt(index).field("subject")), 60));
+        text += ": " +
+                printable(utf8_prefix(decode_header_text(named.record(index).excerpt.field("subject")), 60));
       }
       text += '\n';
     }

@@ -12,12 +12,12 @@ using enum HeaderEdit::Kind;
 Verdict verdict_on(const Findings& findings, const Thresholds& thresholds) {
   if (!findings.exemption.empty()) return Verdict::exempt;
   if (!findings.error.empty()) return Verdict::error;
-  if (!findings.score) return Verdict::untrained;
-  return findings.score->reaches(thresholds.tag) ? Verdict::spam : Verdict::ham;
+  if (!findings.judgement.score) return Verdict::untrained;
+  return findings.judgement.is_spam(thresholds.tag) ? Verdict::spam : Verdict::ham;
 }
 
 std::string_view reason_not_to_reject(const Findings& findings) {
-  if (!findings.model_may_reject) return "small_model";
+  if (!findings.judgement.may_reject) return "small_model";
   if (findings.local_submission) return "local_submission";
   if (findings.recipients.forbid_reject()) return "never_reject";
   return {};
@@ -25,8 +25,8 @@ std::string_view reason_not_to_reject(const Findings& findings) {
 
 void dispose_of_spam(const Findings& findings, const Thresholds& thresholds, Decision& decision) {
   decision.disposition =
-      findings.score->reaches(thresholds.quarantine) ? Disposition::quarantine : Disposition::tag;
-  if (!findings.score->reaches(thresholds.reject)) return;
+      findings.judgement.is_spam(thresholds.quarantine) ? Disposition::quarantine : Disposition::tag;
+  if (!findings.judgement.is_spam(thresholds.reject)) return;
   if (const std::string_view reason = reason_not_to_reject(findings); !reason.empty()) {
     decision.reprieve = {Disposition::reject, reason};
   } else {
@@ -49,8 +49,8 @@ void add_verdict(const HeaderNames& names, const Findings& findings, Decision& d
   const bool spam = decision.verdict == Verdict::spam;
   const std::string detail =
       spam || decision.verdict == Verdict::ham
-          ? fmt::format("score={:.3f} probability={:.4f} model={}", findings.score->log_odds,
-                        findings.score->probability, findings.model)
+          ? fmt::format("score={:.3f} probability={:.4f} model={}", findings.judgement.score->log_odds,
+                        findings.judgement.score->probability, findings.judgement.model)
           : std::string(name_of(decision.verdict));
   const std::string answer = spam ? "Yes" : "No";
   decision.edits.push_back({add, names.verdict, 0, answer});

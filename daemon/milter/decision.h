@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "config/settings.h"
-#include "core/mail/limits.h"
+#include "core/judge/judge.h"
 #include "daemon/milter/envelope.h"
 
 namespace nbmilter {
@@ -16,12 +16,8 @@ namespace nbmilter {
 // What was found out about one message.
 struct Findings {
   std::string_view exemption;
-  std::string error;           // the first internal error
-  std::optional<Score> score;  // empty if it is exempt, after an error, or while there is no model
-  std::string model;           // the id of what gave the score
-  bool model_may_reject = false;
-  Limits limits;
-
+  std::string error;    // the first internal error
+  Judgement judgement;  // has no score if it is exempt, after an error, or while there is no model
   Recipients recipients;
   bool local_submission = false;
   std::optional<std::string> subject;

@@ -1,9 +1,6 @@
 #include "daemon/milter/session.h"
 
-#include <cmath>
-
 #include "core/text/ascii.h"
-#include "daemon/milter/gtube.h"
 
 namespace nbmilter {
 
@@ -43,7 +40,7 @@ void Session::fail(std::string_view cause) {
 SessionOutcome Session::finish() {
   body({});
   try {
-    if (excerpter_) score();
+    if (excerpter_) findings_.judgement = judge(read_message(excerpter_->finish()), snapshot_->knowledge);
   } catch (const std::exception& error) {
     fail(error.what());
   }
@@ -57,23 +54,6 @@ void Session::feed(std::string_view bytes) {
     if (excerpter_) excerpter_->feed(bytes);
   } catch (const std::exception& error) {
     fail(error.what());
-  }
-}
-
-void Session::score() {
-  const Excerpt excerpt = excerpter_->finish();
-  const LoadedModel& model = snapshot_->model;
-  if (has_gtube(excerpt)) {
-    findings_.score.emplace(kGtubeLogOdds, kDefaultPrior);
-    findings_.model = "gtube";
-    findings_.model_may_reject = true;
-  } else if (model.classifier) {
-    const Evidence evidence = model.classifier->weigh(excerpt);
-    if (!std::isfinite(evidence.log_odds)) return fail("the score is not a finite number");
-    findings_.score.emplace(evidence.log_odds, settings().prior);
-    findings_.model = model.info.id;
-    findings_.model_may_reject = model.may_reject();
-    findings_.limits = evidence.limits;
   }
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/mail/excerpter.h"
 #include "daemon/milter/decision.h"
 #include "daemon/milter/envelope.h"
 #include "daemon/milter/snapshot.h"
@@ -36,7 +37,6 @@ class Session {
 
  private:
   void feed(std::string_view bytes);
-  void score();
 
   std::shared_ptr<const Snapshot> snapshot_;
   Client client_;

@@ -28,28 +28,29 @@ Settings next_settings(const Settings& current, const SettingsSource& read_setti
   }
 }
 
-LoadedModel next_model(const LoadedModel& current, const std::filesystem::path& state_dir, Remarks& remarks) {
+Snapshot with_next_model(const Settings& settings, const Snapshot& current, Remarks& remarks) {
+  const Knowledge& known = current.knowledge;
   try {
-    const auto path = live_model_path(state_dir);
-    const auto model = current.classifier ? Model::from_file(path) : load_live_model(state_dir);
-    if (!model) return {};
-    // The copy in use is already in the caches.
-    if (current.classifier && model->info().id == current.info.id) return current;
-    return {model->info(), {model, &model->classifier()}, std::filesystem::last_write_time(path)};
+    const auto path = live_model_path(settings.state_dir);
+    const auto model = known.classifier ? Model::from_file(path) : load_live_model(settings.state_dir);
+    // If it is the same model, the copy in use is already in the caches.
+    if (model && model->info().id != known.model.id) {
+      return {settings, Knowledge::of(model), std::filesystem::last_write_time(path)};
+    }
   } catch (const std::exception& error) {
     const std::string result =
-        current.classifier ? "model " + current.info.id + " stays in force" : "it is not used";
+        known.classifier ? "model " + known.model.id + " stays in force" : "it is not used";
     remarks.push_back({Level::error, fmt::format("{}; {}", error.what(), result)});
-    return current;
   }
+  return {settings, known, current.model_written};
 }
 
 void remark_on(const Snapshot& snapshot, Remarks& remarks) {
   const auto warn = [&](std::string text) { remarks.push_back({Level::warning, std::move(text)}); };
   const Settings& settings = snapshot.settings;
-  const ModelInfo& info = snapshot.model.info;
+  const ModelInfo& info = snapshot.knowledge.model;
   if (settings.dry_run) warn("dry_run is on, so nothing is rejected, quarantined or deferred");
-  if (!snapshot.model.classifier) {
+  if (!snapshot.knowledge.classifier) {
     warn(
         "there is no model, so mail passes as untrained; make one with `nbmilter train --ham PATH --spam "
         "PATH`");
@@ -61,16 +62,15 @@ void remark_on(const Snapshot& snapshot, Remarks& remarks) {
         "with `nbmilter train`",
         settings.training.classifier, info.id, info.classifier));
   }
-  if (!snapshot.model.may_reject()) {
+  if (!info.may_reject()) {
     warn(
         fmt::format("model {} has {} ham and {} spam; nothing is rejected on a model with under {} of either",
                     info.id, info.ham, info.spam, kMinMessagesToReject));
   }
 }
 
-Loaded load(const Settings& settings, const LoadedModel& current, Remarks remarks) {
-  auto snapshot =
-      std::make_shared<const Snapshot>(settings, next_model(current, settings.state_dir, remarks));
+Loaded load(const Settings& settings, const Snapshot& current, Remarks remarks) {
+  auto snapshot = std::make_shared<const Snapshot>(with_next_model(settings, current, remarks));
   remark_on(*snapshot, remarks);
   return {std::move(snapshot), std::move(remarks)};
 }
@@ -82,13 +82,13 @@ bool Loaded::succeeded() const {
 }
 
 Loaded load_first_snapshot(const Settings& settings) {
-  return load(settings, {}, {});
+  return load(settings, {settings, {}}, {});
 }
 
 Loaded load_next_snapshot(const Snapshot& current, const SettingsSource& read_settings) {
   Remarks remarks;
   const Settings settings = next_settings(current.settings, read_settings, remarks);
-  return load(settings, current.model, std::move(remarks));
+  return load(settings, current, std::move(remarks));
 }
 
 }  // namespace nbmilter

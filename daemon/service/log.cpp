@@ -61,16 +61,17 @@ std::string message_line(std::string_view queue_id, const Client& client, const 
   append_pair(line, "queue_id", queue_id.substr(0, kMaxQueueIdBytes));
   append_pair(line, "client", client.address ? text_of(*client.address) : "");
   append_pair(line, "verdict", name_of(decision.verdict));
-  append_pair(line, "score", findings.score ? fmt::format("{:.3f}", findings.score->log_odds) : "");
+  append_pair(line, "score",
+              findings.judgement.score ? fmt::format("{:.3f}", findings.judgement.score->log_odds) : "");
   append_pair(line, "action", name_of(decision.disposition));
-  append_pair(line, "model", findings.model);
+  append_pair(line, "model", findings.judgement.model);
   append_pair(line, "time_ms", fmt::format("{:.3f}", time.count() * 1000));
   if (decision.reprieve) {
     append_pair(line, "would", name_of(decision.reprieve->from));
     append_pair(line, "reason", decision.reprieve->reason);
   }
   if (!findings.exemption.empty()) append_pair(line, "reason", findings.exemption);
-  if (findings.limits.any()) append_pair(line, "limits", findings.limits.names());
+  if (findings.judgement.limits.any()) append_pair(line, "limits", findings.judgement.limits.names());
   if (!findings.error.empty()) append_pair(line, "error", findings.error);
   return line;
 }

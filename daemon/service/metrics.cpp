@@ -42,15 +42,16 @@ class ModelGauges : public prometheus::Collectable {
   explicit ModelGauges(SnapshotSource snapshot) : snapshot_(std::move(snapshot)) {}
 
   std::vector<MetricFamily> Collect() const override {
-    const LoadedModel model = snapshot_()->model;
+    const auto snapshot = snapshot_();
+    const Knowledge& knowledge = snapshot->knowledge;
     std::vector<MetricFamily> gauges = {
-        gauge("nbmilter_model_loaded", "0 while mail passes as untrained", model.classifier ? 1 : 0)};
-    if (!model.classifier) return gauges;
-    const std::chrono::duration<double> age = std::chrono::file_clock::now() - model.written;
+        gauge("nbmilter_model_loaded", "0 while mail passes as untrained", knowledge.classifier ? 1 : 0)};
+    if (!knowledge.classifier) return gauges;
+    const std::chrono::duration<double> age = std::chrono::file_clock::now() - snapshot->model_written;
     gauges.push_back(
         gauge("nbmilter_model_age_seconds", "Time since the model in force was written", age.count()));
     gauges.push_back(gauge("nbmilter_model_info", "The model in force", 1,
-                           {{"id", model.info.id}, {"classifier", model.info.classifier}}));
+                           {{"id", knowledge.model.id}, {"classifier", knowledge.model.classifier}}));
     return gauges;
   }
 
@@ -115,10 +116,10 @@ Metrics::~Metrics() = default;
 void Metrics::count_message(const SessionOutcome& outcome) {
   const auto& [findings, decision, time] = outcome;
   series_->messages.at({decision.verdict, decision.disposition})->Increment();
-  if (findings.score) series_->scores.Observe(findings.score->log_odds);
+  if (findings.judgement.score) series_->scores.Observe(findings.judgement.score->log_odds);
   series_->latency.Observe(time.count());
   for (const auto& [limit, counter] : series_->limits) {
-    if (findings.limits.has(limit)) counter->Increment();
+    if (findings.judgement.limits.has(limit)) counter->Increment();
   }
   if (!findings.error.empty()) count_error();
 }

@@ -99,7 +99,7 @@ class Server : public MilterHost {
 
  private:
   void announce(const Loaded& loaded, std::string_view event) {
-    const ModelInfo& info = loaded.snapshot->model.info;
+    const ModelInfo& info = loaded.snapshot->knowledge.model;
     const std::string model = info.id.empty() ? "model=-"
                                               : fmt::format("model={} classifier={} ham={} spam={}", info.id,
                                                             info.classifier, info.ham, info.spam);

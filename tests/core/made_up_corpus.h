@@ -5,11 +5,12 @@
 #include <vector>
 
 #include "core/classifiers/corpus.h"
+#include "core/mail/excerpter.h"
 
 namespace nbmilter {
 
 // A third of its words are its class's own; "offer3" is spam's and "meeting3" is ham's.
-inline Excerpt made_up_message(Label label, size_t number) {
+inline Record made_up_message(Label label, size_t number) {
   std::mt19937 random(number * 2 + static_cast<size_t>(label));
   const auto words = [&](size_t count) {
     std::string text;
@@ -21,7 +22,7 @@ inline Excerpt made_up_message(Label label, size_t number) {
   };
   std::string message = "From: sender" + std::to_string(random() % 20) + "@example.org\nSubject:";
   message += words(4) + "\n\n";
-  return make_excerpt(message + words(40));
+  return make_record(message + words(40));
 }
 
 struct MadeUpCorpus : Corpus {
@@ -34,9 +35,9 @@ struct MadeUpCorpus : Corpus {
 
   size_t size() const override { return messages.size(); }
   Label label(size_t index) const override { return messages[index].first; }
-  Excerpt excerpt(size_t index) const override { return messages[index].second; }
+  Record record(size_t index) const override { return messages[index].second; }
 
-  std::vector<std::pair<Label, Excerpt>> messages;
+  std::vector<std::pair<Label, Record>> messages;
 };
 
 }  // namespace nbmilter

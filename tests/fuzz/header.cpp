@@ -1,6 +1,7 @@
 #include "core/mail/date.h"
 #include "core/mail/header_text.h"
 #include "core/mail/local_marks.h"
+#include "core/mail/own_trace.h"
 #include "core/mail/parameters.h"
 #include "core/text/fold.h"
 #include "core/text/words.h"
@@ -13,7 +14,8 @@ void nbmilter::fuzz(std::string_view input) {
   leading_token(input);
   token_parameter(input, "boundary");
   parse_date(input);
-  may_be_own_received(input);
+  OwnTrace trace;
+  for (const char* name : {"received", "date", "message-id"}) trace.includes(name, input);
   without_spam_tags(input, {{}, "[junk]"});
   const Words words(fold(input));
   for (size_t index = 0; index < words.size(); ++index) {

@@ -22,11 +22,11 @@ const std::vector<std::string>& sound_models() {
 }
 
 void load_and_use(std::string_view bytes) {
-  static const Excerpt kMessage = made_up_message(Label::spam, 1);
+  static const Record kMessage = made_up_message(Label::spam, 1);
   try {
     const auto model = Model::from_bytes(bytes, "fuzzed");
-    model->classifier().weigh(kMessage);
-    model->classifier().explain(kMessage);
+    model->classifier().weigh(read_message(kMessage));
+    model->classifier().explain(read_message(kMessage));
   } catch (const Failure&) {
     // Refusing is right too.
   }

@@ -3,14 +3,14 @@
 #include "core/classifiers/fused/formula.h"
 #include "core/classifiers/fused/layout.h"
 #include "core/classifiers/fused/table.h"
-#include "core/model/bytes.h"
+#include "core/codec/bytes.h"
 #include "core/text/fold.h"
 #include "core/text/words.h"
 
 namespace nbmilter::fused {
 namespace {
 
-constexpr uint32_t kVersion = 1;
+constexpr uint32_t kVersion = 2;
 
 struct ChannelTable {
   Sums<double> look_up(std::span<const Feature> features) const {
@@ -45,24 +45,21 @@ class FusedClassifier : public Classifier {
     }
   }
 
-  Evidence weigh(const Excerpt& excerpt) const override {
-    const Message message = read_message(excerpt);
+  Shares weigh(const Message& message) const override {
     const MessageSums sums = look_up(extract_features(message));
-    double log_odds = blend_.bias;
+    Shares shares = {{"baseline", blend_.bias}};
     for (size_t channel = 0; channel < kChannels; ++channel)
-      log_odds += share_of(sums[channel], channel, sums);
-    return {log_odds, message.limits};
+      shares.push_back({kChannelNames[channel], share_of(sums[channel], channel, sums)});
+    return shares;
   }
 
-  Explanation explain(const Excerpt& excerpt) const override {
+  Explanation explain(const Message& message) const override {
     std::vector<std::string> names;
-    const Features features = extract_features(read_message(excerpt), &names);
+    const Features features = extract_features(message, &names);
     const MessageSums sums = look_up(features);
     Explanation explanation;
-    explanation.shares.push_back({"baseline", blend_.bias});
     for (size_t channel = 0; channel < kChannels; ++channel) {
       const std::string share(kChannelNames[channel]);
-      explanation.shares.push_back({share, share_of(sums[channel], channel, sums)});
       // Four bytes tell a reader nothing; the words around them are listed.
       if (share.ends_with("grams")) continue;
       const ChannelTable& table = tables_[channel];
@@ -99,8 +96,7 @@ std::unique_ptr<Classifier> load(std::string_view tables) {
   return std::make_unique<FusedClassifier>(tables);
 }
 
-std::vector<std::string> words_of(const Excerpt& excerpt, const TrainingSettings& /*settings*/) {
-  const Message message = read_message(excerpt);
+std::vector<std::string> words_of(const Message& message, const TrainingSettings& /*settings*/) {
   const Words words(fold(message.subject + "\n" + message.text(), Folding::readable));
   std::vector<std::string> found(words.size());
   for (size_t index = 0; index < found.size(); ++index) found[index] = words[index];

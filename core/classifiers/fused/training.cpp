@@ -4,7 +4,7 @@
 #include "core/classifiers/fused/calibration.h"
 #include "core/classifiers/fused/layout.h"
 #include "core/classifiers/fused/side_model.h"
-#include "core/model/bytes.h"
+#include "core/codec/bytes.h"
 #include "core/os/parallel.h"
 
 namespace nbmilter::fused {

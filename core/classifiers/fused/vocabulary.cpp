@@ -11,8 +11,7 @@ namespace {
 constexpr size_t kMessagesAtOnce = 512;
 
 Features features_of(const Corpus& corpus, size_t index) {
-  const Excerpt excerpt = corpus.excerpt(index);
-  return extract_features(read_message(excerpt));
+  return extract_features(read_message(corpus.record(index)));
 }
 
 // Counts the messages that have each feature of one channel, in fixed memory. When there is no room, a

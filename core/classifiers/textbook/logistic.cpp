@@ -10,7 +10,7 @@
 #include "core/classifiers/textbook/stemmed_words.h"
 #include "core/classifiers/textbook/terms.h"
 #include "core/classifiers/textbook/textbook.h"
-#include "core/model/bytes.h"
+#include "core/codec/bytes.h"
 #include "core/os/parallel.h"
 
 namespace nbmilter {
@@ -30,8 +30,8 @@ struct Column {
   double weight = 0;
 };
 
-std::vector<std::string> words(const Excerpt& excerpt, const TrainingSettings& settings) {
-  return stemmed_words(read_message(excerpt), settings.logistic);
+std::vector<std::string> words(const Message& message, const TrainingSettings& settings) {
+  return stemmed_words(message, settings.logistic);
 }
 
 std::vector<Column> choose_vocabulary(const Corpus& corpus, const TrainingSettings& settings) {
@@ -75,7 +75,7 @@ std::vector<double> fit(const Corpus& corpus, const TrainingSettings& settings, 
   std::vector<feature_node*> starts(corpus.size());
   std::vector<double> labels(corpus.size());
   parallel_for(corpus.size(), [&](size_t at) {
-    rows[at] = row_of(distinct_terms(words(corpus.excerpt(at), settings)), index);
+    rows[at] = row_of(distinct_terms(words(read_message(corpus.record(at)), settings)), index);
     starts[at] = rows[at].data();
     labels[at] = corpus.label(at) == Label::spam ? 1 : -1;  // with these two, liblinear's weights are for 1
   });
@@ -116,31 +116,27 @@ class LogisticClassifier : public Classifier {
     index_ = index_of(columns_);
   }
 
-  Evidence weigh(const Excerpt& excerpt) const override {
-    const Message message = read_message(excerpt);
-    double sum = intercept_;
+  Shares weigh(const Message& message) const override {
+    double known = 0;
+    double others = 0;
     for (const Term& term : distinct_terms(stemmed_words(message, steps_))) {
-      const Column* column = column_of(term);
-      sum += term.count * (column != nullptr ? column->weight : other_weight_);
-    }
-    return {sum, message.limits};
-  }
-
-  Explanation explain(const Excerpt& excerpt) const override {
-    Explanation explanation;
-    Explanation::Share known{"vocabulary", 0};
-    Explanation::Share others{"other words", 0};
-    for (const Term& term : distinct_terms(stemmed_words(read_message(excerpt), steps_))) {
       if (const Column* column = column_of(term)) {
-        const double log_odds = term.count * column->weight;
-        explanation.clues.push_back(
-            {known.name, term.text, log_odds, column->messages.spam, column->messages.ham});
-        known.log_odds += log_odds;
+        known += term.count * column->weight;
       } else {
-        others.log_odds += term.count * other_weight_;
+        others += term.count * other_weight_;
       }
     }
-    explanation.shares = {known, others, {"intercept", intercept_}};
+    return {{"vocabulary", known}, {"other words", others}, {"intercept", intercept_}};
+  }
+
+  Explanation explain(const Message& message) const override {
+    Explanation explanation;
+    for (const Term& term : distinct_terms(stemmed_words(message, steps_))) {
+      if (const Column* column = column_of(term)) {
+        explanation.clues.push_back({"vocabulary", term.text, term.count * column->weight,
+                                     column->messages.spam, column->messages.ham});
+      }
+    }
     return explanation;
   }
 
@@ -164,7 +160,7 @@ std::unique_ptr<Classifier> load(std::string_view tables) {
 }  // namespace
 
 Engine logistic_engine() {
-  return {"logistic", 1, train, load, words};
+  return {"logistic", 2, train, load, words};
 }
 
 }  // namespace nbmilter

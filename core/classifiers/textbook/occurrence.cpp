@@ -34,14 +34,14 @@ bool is_punctuation_or_digit(char c) {
   return c > ' ' && c <= '~' && !is_letter(c);
 }
 
-std::vector<std::string> body_words(const Excerpt& excerpt, const TrainingSettings& /*settings*/) {
+std::vector<std::string> body_words(const Message& message, const TrainingSettings& /*settings*/) {
   std::vector<std::string> words;
   std::string word;
   const auto end_word = [&] {
     if (word.size() >= kMinLetters && !is_stop_word(word)) words.push_back(word);
     word.clear();
   };
-  for (const char c : excerpt.body()) {
+  for (const char c : message.raw_body) {
     if (is_space(c)) {
       end_word();
     } else if (!is_punctuation_or_digit(c)) {
@@ -65,9 +65,9 @@ class OccurrenceClassifier : public Classifier {
   explicit OccurrenceClassifier(ByteReader reader)
       : sizes_(reader.get<ClassCounts>()), log_unseen_(std::log(reader.get<double>())), vocabulary_(reader) {}
 
-  std::optional<Likelihoods> likelihoods(const Excerpt& excerpt) const override {
+  std::optional<Likelihoods> likelihoods(const Message& message) const override {
     Likelihoods sum;
-    for (const Term& term : distinct_terms(body_words(excerpt, {}))) {
+    for (const Term& term : distinct_terms(body_words(message, {}))) {
       const ClassCounts seen = vocabulary_.messages_with(term);
       sum.ham += log_occurrence(seen, Label::ham);
       sum.spam += log_occurrence(seen, Label::spam);
@@ -75,13 +75,13 @@ class OccurrenceClassifier : public Classifier {
     return sum;
   }
 
-  Evidence weigh(const Excerpt& excerpt) const override {
-    const Likelihoods sum = *likelihoods(excerpt);
-    return {sum.spam - sum.ham, {}};
+  Shares weigh(const Message& message) const override {
+    const Likelihoods sum = *likelihoods(message);
+    return {{"body", sum.spam - sum.ham}};
   }
 
-  Explanation explain(const Excerpt& excerpt) const override {
-    return vocabulary_.explain("body", distinct_terms(body_words(excerpt, {})), [&](const Term& term) {
+  Explanation explain(const Message& message) const override {
+    return vocabulary_.explain("body", distinct_terms(body_words(message, {})), [&](const Term& term) {
       const ClassCounts seen = vocabulary_.messages_with(term);
       return log_occurrence(seen, Label::spam) - log_occurrence(seen, Label::ham);
     });

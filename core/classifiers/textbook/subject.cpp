@@ -11,10 +11,10 @@
 namespace nbmilter {
 namespace {
 
-std::vector<std::string> subject_words(const Excerpt& excerpt, const TrainingSettings& /*settings*/) {
+std::vector<std::string> subject_words(const Message& message, const TrainingSettings& /*settings*/) {
   std::vector<std::string> words;
   bool in_word = false;
-  for (const char c : decode_header_text(excerpt.field("Subject"))) {
+  for (const char c : decode_header_text(message.field("Subject"))) {
     const bool was_in_word = std::exchange(in_word, is_letter(c) || c == '\'');
     if (in_word && !was_in_word) words.emplace_back();
     if (in_word) words.back() += to_lower(c);
@@ -54,26 +54,25 @@ class SubjectClassifier : public Classifier {
   explicit SubjectClassifier(ByteReader reader)
       : parameters_(reader.get<Parameters>()), vocabulary_(reader) {}
 
-  std::optional<Likelihoods> likelihoods(const Excerpt& excerpt) const override {
+  std::optional<Likelihoods> likelihoods(const Message& message) const override {
     Likelihoods sum = parameters_.all_absent;
-    for (const Term& word : distinct_terms(subject_words(excerpt, {}))) {
+    for (const Term& word : distinct_terms(subject_words(message, {}))) {
       sum.ham += gain(word, Label::ham);
       sum.spam += gain(word, Label::spam);
     }
     return sum;
   }
 
-  Evidence weigh(const Excerpt& excerpt) const override {
-    const Likelihoods sum = *likelihoods(excerpt);
-    return {sum.spam - sum.ham, {}};
+  Shares weigh(const Message& message) const override {
+    const Likelihoods sum = *likelihoods(message);
+    const double baseline = parameters_.all_absent.spam - parameters_.all_absent.ham;
+    return {{"subject", sum.spam - sum.ham - baseline}, {"baseline", baseline}};
   }
 
-  Explanation explain(const Excerpt& excerpt) const override {
-    Explanation explanation = vocabulary_.explain(
-        "subject", distinct_terms(subject_words(excerpt, {})),
-        [&](const Term& word) { return gain(word, Label::spam) - gain(word, Label::ham); });
-    explanation.shares.push_back({"baseline", parameters_.all_absent.spam - parameters_.all_absent.ham});
-    return explanation;
+  Explanation explain(const Message& message) const override {
+    return vocabulary_.explain("subject", distinct_terms(subject_words(message, {})), [&](const Term& word) {
+      return gain(word, Label::spam) - gain(word, Label::ham);
+    });
   }
 
  private:
@@ -94,7 +93,7 @@ std::unique_ptr<Classifier> load(std::string_view tables) {
 }  // namespace
 
 Engine subject_engine() {
-  return {"subject", 1, train, load, subject_words};
+  return {"subject", 2, train, load, subject_words};
 }
 
 }  // namespace nbmilter

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/classifiers/textbook/terms.h"
-#include "core/model/bytes.h"
+#include "core/codec/bytes.h"
 
 namespace nbmilter {
 
@@ -34,16 +34,14 @@ class TermTable {
   // The training messages that held it; none for a term outside the vocabulary.
   ClassCounts messages_with(const Term& term) const { return slots_[slot_in(slots_, term.hash)].messages; }
 
-  // One share, with a clue for each of `terms` that is in the vocabulary.
+  // A clue for each of `terms` that is in the vocabulary.
   template <class Weigh>
   Explanation explain(const std::string& share, std::span<const Term> terms, Weigh log_odds_of) const {
-    Explanation explanation{{{share, 0}}, {}};
+    Explanation explanation;
     for (const Term& term : terms) {
       const ClassCounts seen = messages_with(term);
       if (seen.total() == 0) continue;
-      const double log_odds = log_odds_of(term);
-      explanation.clues.push_back({share, term.text, log_odds, seen.spam, seen.ham});
-      explanation.shares.front().log_odds += log_odds;
+      explanation.clues.push_back({share, term.text, log_odds_of(term), seen.spam, seen.ham});
     }
     return explanation;
   }

@@ -95,7 +95,8 @@ TermCounts count_terms(const Corpus& corpus, decltype(Engine::words) words, cons
       OrderedPool::Steps steps;
       for (size_t index = first; index < std::min(first + kMessagesPerJob, corpus.size()); ++index) {
         steps.emplace_back(
-            [&, index, terms = distinct_terms(words(corpus.excerpt(index), settings))]() mutable {
+            [&, index,
+             terms = distinct_terms(words(read_message(corpus.record(index)), settings))]() mutable {
               add(terms, corpus.label(index));
             });
       }

@@ -10,8 +10,8 @@ namespace {
 std::vector<Outcome> outcomes_of(const std::vector<double>& ham, const std::vector<double>& spam) {
   std::vector<Outcome> outcomes;
   outcomes.reserve(ham.size() + spam.size());
-  for (const double score : ham) outcomes.push_back({0, Label::ham, Score(score, 0.5), {}});
-  for (const double score : spam) outcomes.push_back({0, Label::spam, Score(score, 0.5), {}});
+  for (const double score : ham) outcomes.push_back({0, Label::ham, Score(score), {}});
+  for (const double score : spam) outcomes.push_back({0, Label::spam, Score(score), {}});
   return outcomes;
 }
 

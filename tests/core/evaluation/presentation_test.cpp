@@ -3,6 +3,7 @@
 #include "core/evaluation/chart.h"
 #include "core/evaluation/structures.h"
 #include "core/evaluation/table.h"
+#include "core/mail/excerpter.h"
 
 namespace nbmilter {
 namespace {
@@ -36,7 +37,7 @@ TEST(Axis, CoversItsRangeWithRoundTicks) {
 
 TEST(Structures, NestAsTheMessageDoes) {
   const auto structure = [](std::string_view text) {
-    return mime_structure(read_message(make_excerpt(text)));
+    return mime_structure(read_message(make_record(text)));
   };
   EXPECT_EQ(structure("Subject: a\n\nhello\n"), "text/plain");
   EXPECT_EQ(structure("Content-Type: multipart/mixed; boundary=a\n\n"

@@ -1,4 +1,5 @@
 #include "core/evaluation/splits.h"
+#include "core/mail/excerpter.h"
 
 #include <gtest/gtest.h>
 
@@ -22,7 +23,7 @@ void add(std::vector<Sample>& samples, size_t count, Label label, bool dated = t
 
 LabelledMail::Item item(const std::string& text, Label label, const std::string& source,
                         bool for_testing = false) {
-  return LabelledMail::Item::of({0, source, "folder", label, make_excerpt(text)}, for_testing);
+  return LabelledMail::Item::of({0, source, "folder", label, make_record(text)}, for_testing);
 }
 
 TEST(Splits, TestsTheNewestOfEachClassEvenIfAllSpamIsNewer) {
@@ -71,7 +72,7 @@ TEST(LabelledMail, IsInDateOrderWithoutDuplicatesOrContradictions) {
                            item(disputed, Label::ham, "one"), item(older, Label::spam, "older", true),
                            item(disputed, Label::spam, "other")});
   ASSERT_EQ(mail.size(), 2U);
-  EXPECT_EQ(mail.excerpt(0), make_excerpt(older));
+  EXPECT_EQ(mail.record(0), make_record(older));
   EXPECT_EQ(mail.samples()[1].source, "newer");
   EXPECT_EQ(mail.duplicates(), 1U);
   EXPECT_EQ(mail.contradictions(), 1U);

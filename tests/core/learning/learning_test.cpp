@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/learning/folder_roles.h"
 #include "core/learning/guard.h"
 #include "core/learning/selection.h"
 
@@ -79,33 +78,6 @@ TEST_F(SelectionTest, AFloodFromOneUserDisplacesNoOneElse) {
   const Selection selection = select_messages(mail_, settings_, kNow);
   EXPECT_EQ(std::ranges::count(selection.expired, "eve", &Entry::user), 4800);
   EXPECT_EQ(selection.expired.size(), 4800);
-}
-
-TEST(FolderRoles, KnowsTheUsualNamesAtAnyLevel) {
-  using enum FolderRole;
-  const std::vector<std::pair<std::string, FolderRole>> cases = {{"INBOX", inbox},
-                                                                 {"INBOX.Junk", junk},
-                                                                 {"СПАМ", junk},
-                                                                 {"Courrier Indésirable", junk},
-                                                                 {"Trash.Junk", trash},
-                                                                 {"Deleted Items", trash},
-                                                                 {"Archives/2026", archive},
-                                                                 {"Archive.Sent", other},
-                                                                 {"INBOX.Projects", other},
-                                                                 {"Junkers", other},
-                                                                 {".Ind&AOk-sirables", junk},
-                                                                 {"R&D.Junk", junk},
-                                                                 {"", other}};
-  for (const auto& [name, role] : cases) EXPECT_EQ(role_of_folder(name, {}), role) << name;
-}
-
-TEST(FolderRoles, TheSitesOwnNamesComeFirst) {
-  LearningSettings settings;
-  settings.junk_folders = {"Bin", "Mail/Müll"};
-  settings.trash_folders = {"Gone"};
-  EXPECT_EQ(role_of_folder("bin", settings), FolderRole::junk);
-  EXPECT_EQ(role_of_folder("mail.MÜLL", settings), FolderRole::junk);
-  EXPECT_EQ(role_of_folder("INBOX.Gone", settings), FolderRole::trash);
 }
 
 TEST(Shift, IsClearOnlyWhenLargeAndUnlikelyByChance) {

@@ -16,8 +16,8 @@ const std::string kSent =
     "From: a@example.org\nSubject: hello\n there\n\nbody\n";
 
 TEST(Excerpt, IsTheSameHoweverTheMessageWasDelivered) {
-  const Excerpt sent = make_excerpt(kSent);
-  EXPECT_THAT(sent.bytes, HasSubstr("mail.example.org (Postfix)"));
+  const Record sent = make_record(kSent);
+  EXPECT_THAT(sent.excerpt.bytes, HasSubstr("mail.example.org (Postfix)"));
   for (const std::string added :
        {"Return-Path: <a@example.org>\nDelivered-To: u@example.net\nX-Original-To: u@example.net\n",
         "Received: from mx\n\tby imap with LMTP\n\tid x\nReceived: from c (c [192.0.2.7])\n\tby mx (Postfix) "
@@ -25,27 +25,66 @@ TEST(Excerpt, IsTheSameHoweverTheMessageWasDelivered) {
         "Received: from c (c [192.0.2.7]) by mx (8.17.1/8.17.1) with ESMTP id 4\n",
         "Received: by mx (Postfix, from userid 0) id 5\nReceived: (from root@localhost) by mx (8.17.1) id "
         "6\n",
+        "Received: from by (c [192.0.2.7]) by mx (Postfix) with SMTP id 7\n",
+        "Received: from c (c [192.0.2.7]) (Client CN \"a\", Issuer \"Issued by b c\" (verified OK)) by mx "
+        "(Postfix)\n",
+        "Received: from c (c [192.0.2.7]) by mx (8.17.1/8.17.1) with ESMTP id 704Gr8; Mon, 4 Jan 2027 "
+        "10:00:09 GMT\n"
+        "Date: Mon, 4 Jan 2027 10:00:00 GMT\nMessage-Id: <202701041000.704Gr8@mx>\n",
+        "X-Nbmilter-Limits: depth,size\n",
         "Status: RO\nX-UID: 7\nX-Keywords: Junk\nContent-Length: 5\nX-Mozilla-Status: 0001\n",
         "x-spam: Yes\nX-Spamd-Result: a\nX-Rspamd-Server: b\nX-Bogosity: Spam\nX-Site-MailScanner: c\n",
         "Authentication-Results: mx; spf=pass\nReceived-SPF: pass\nMy-Verdict: Yes\n"}) {
-    EXPECT_EQ(make_excerpt(added + kSent + "\n\n", {{"my-verdict"}, ""}), sent) << added;
+    EXPECT_EQ(make_record(added + kSent + "\n\n", {{"my-verdict"}, ""}), sent) << added;
   }
-  EXPECT_EQ(make_excerpt("A:b\r\n\tc\r\n\r\nd\re\r\r\n").bytes, "A: b c\n\nd e\n");
+  EXPECT_EQ(make_record("A:b\r\n\tc\r\n\r\nd\re\r\r\n").excerpt.bytes, "A: b c\n\nd e\n");
 }
 
 TEST(Excerpt, LeavesOutSubjectTags) {
   const SiteMarks marks{{}, "[Junk?]"};
   for (const std::string tag :
        {"[Junk?]", "***SPAM***", "*** SPAM ***", "[SPAM] [Junk?]", "{Spam?}", "[spam 7.2]"}) {
-    EXPECT_EQ(make_excerpt("Subject: " + tag + " hi\n", marks), make_excerpt("Subject: hi\n")) << tag;
+    EXPECT_EQ(make_record("Subject: " + tag + " hi\n", marks), make_record("Subject: hi\n")) << tag;
   }
-  EXPECT_EQ(make_excerpt("To: a\nSubject: [Junk?]\n", marks), make_excerpt("To: a\n"));
-  EXPECT_EQ(make_excerpt("Subject: [spamassassin-users] hi\n").field("subject"), "[spamassassin-users] hi");
+  EXPECT_EQ(make_record("To: a\nSubject: [Junk?]\n", marks), make_record("To: a\n"));
+  EXPECT_EQ(make_record("Subject: [spamassassin-users] hi\n").excerpt.field("subject"),
+            "[spamassassin-users] hi");
+}
+
+TEST(Excerpt, KeepsTheSendersOwnDateAndMessageIdUnderSendmailsField) {
+  const std::string received = "Received: from c by mx (8.17.1) id 704Gr8; Mon, 4 Jan 2027 10:00:09 +0100\n";
+  for (const std::string own :
+       {"Date: Mon, 4 Jan 2027 09:00:09 +0000\n", "Date: Sun, 3 Jan 2027 10:00:09 +0100\n",
+        "To: a\nDate: Mon, 4 Jan 2027 10:00:09 +0100\n", "Message-Id: <1.2@c>\n"}) {
+    EXPECT_EQ(make_record(received + own).excerpt.bytes, own + "\n");
+  }
 }
 
 // Stores are keyed by it, so it must never change.
-TEST(Excerpt, HasAFixedId) {
-  EXPECT_EQ(make_excerpt("Subject: a\n\nb\n").id(), "5edafb1e60fd1b75c922347087730960");
+TEST(Record, HasAFixedId) {
+  EXPECT_EQ(make_record("From: a\nTo: b\nDate: c\nMessage-ID: d\nSubject: e f\n" +
+                        multipart({"\ntext", "Content-Type: image/png\n\nimage"}))
+                .id(),
+            "0c4d4acfa2dfba06d4b775da1927d729");
+}
+
+TEST(Record, HasOneIdWhateverIsLeftOut) {
+  const std::string id = make_record(kSent).id();
+  EXPECT_EQ(make_record("X-Unheard-Of: verdict\n" + kSent).id(), id);
+  EXPECT_EQ(make_record(kSent, {{"received"}, "hello"}).id(), id);
+  EXPECT_EQ(make_record("From: a@example.org\nSubject: Unwanted! hello there\n\n>body\n").id(), id);
+  for (const std::string& other : {"Message-ID: <1>\n" + kSent, "To: b\n" + kSent, kSent + "more\n"}) {
+    EXPECT_NE(make_record(other).id(), id) << other;
+  }
+}
+
+TEST(Record, ComesBackWholeFromPacking) {
+  const Record record = make_record(repeated("X-Note: filler\n", 10000) + kSent);
+  ASSERT_EQ(record.limits.names(), "header");
+  const std::string packed = pack_record(record);
+  EXPECT_TRUE(unpack_record(packed) == record);
+  EXPECT_FALSE(unpack_record(packed.substr(1)));
+  EXPECT_FALSE(unpack_record(pack_record({{std::string(kMaxRecordBytes, 'a')}, {}})));
 }
 
 std::string random_message(std::mt19937& random) {
@@ -84,7 +123,7 @@ std::string random_message(std::mt19937& random) {
   return message;
 }
 
-Excerpt in_random_pieces(std::string_view message, std::mt19937& random, size_t largest) {
+Record in_random_pieces(std::string_view message, std::mt19937& random, size_t largest) {
   const SiteMarks marks;
   Excerpter excerpter(marks);
   while (!message.empty()) {
@@ -101,9 +140,9 @@ TEST(ExcerptProperties, AnyChunkingGivesTheSameExcerptWhichIsItsOwnExcerpt) {
     std::string message = random_message(random);
     const bool is_large = round % 250 == 0;
     if (is_large) message += repeated("\n<b>wörd &amp; =3D" + random_message(random).substr(0, 80), 60000);
-    const Excerpt whole = make_excerpt(message);
+    const Record whole = make_record(message);
     ASSERT_TRUE(in_random_pieces(message, random, is_large ? 9000 : 9) == whole) << round;
-    ASSERT_TRUE(make_excerpt(whole.bytes) == whole) << round;
+    ASSERT_TRUE(make_record(whole.excerpt.bytes).excerpt == whole.excerpt) << round;
   }
 }
 

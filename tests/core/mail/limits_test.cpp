@@ -13,8 +13,10 @@ void expect_offer(const std::string& message, const std::string& limits) {
   const Read read(message);
   EXPECT_NE(read.message.text().find(kOffer), std::string::npos);
   EXPECT_EQ(read.message.limits.names(), limits);
-  EXPECT_LT(read.excerpt.bytes.size(), kMaxBodyBytes + 2 * kMaxHeaderBytes);
-  EXPECT_TRUE(make_excerpt(read.excerpt.bytes) == read.excerpt);
+  EXPECT_LT(read.record.excerpt.bytes.size(), kMaxBodyBytes + 2 * kMaxHeaderBytes);
+  const Record again = make_record(read.record.excerpt.bytes);
+  EXPECT_TRUE(again.excerpt == read.record.excerpt);
+  EXPECT_EQ(again.id(), read.record.id());
 }
 
 std::string megabytes_of(std::string_view piece) {
@@ -78,7 +80,6 @@ TEST(Limits, ACondensedMessageKeepsItsLinksAndAttachments) {
   EXPECT_EQ(read.message.text(), "a <b>");
   EXPECT_EQ(read.message.parts[1].links.at(0).address, "http://a.example/?b&c");
   EXPECT_EQ(read.message.parts[2].filename, "é.pdf");
-  EXPECT_EQ(read.message.parts[2].size, 5);
 }
 
 }  // namespace

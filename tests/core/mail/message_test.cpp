@@ -99,8 +99,7 @@ TEST(Message, DescribesAnAttachmentWithoutKeepingIt) {
   const Part& part = read.message.parts[1];
   EXPECT_EQ(part.type, "application/pdf");
   EXPECT_EQ(part.filename, "résum.pdf");
-  EXPECT_NEAR(part.size, 5700, 3);
-  EXPECT_LT(read.excerpt.bytes.size(), 400);
+  EXPECT_LT(read.record.excerpt.bytes.size(), 400);
   EXPECT_EQ(Read("Content-Type: a/b; name=\"=?utf-8?b?w6k=?= 1.zip\"\n\nx").message.parts[0].filename,
             "é 1.zip");
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/mail/excerpter.h"
 #include "core/mail/message.h"
 
 namespace nbmilter {
@@ -33,12 +34,12 @@ inline std::string repeated(std::string_view piece, size_t count) {
   return text;
 }
 
-// Keeps a message's excerpt alive beside it.
+// Keeps a message's record alive beside it.
 struct Read {
-  explicit Read(std::string_view bytes) : excerpt(make_excerpt(bytes)), message(read_message(excerpt)) {}
+  explicit Read(std::string_view bytes) : record(make_record(bytes)), message(read_message(record)) {}
   Read(const Read&) = delete;
 
-  Excerpt excerpt;
+  Record record;
   Message message;
 };
 

@@ -1,4 +1,5 @@
 #include "core/mailbox/mail_reader.h"
+#include "core/mail/excerpter.h"
 
 #include <gtest/gtest.h>
 #include <sys/stat.h>
@@ -63,7 +64,7 @@ class MailReader : public testing::Test {
     summary =
         read_mail(inputs, {}, [this](const Mail& mail) { return [this, mail] { mails.push_back(mail); }; });
     EXPECT_EQ(summary.messages, mails.size());
-    return each([](const Mail& mail) { return mail.excerpt.field("Subject"); });
+    return each([](const Mail& mail) { return mail.record.excerpt.field("Subject"); });
   }
   Texts read_path(const char* path) { return read({{Kind::path, path, {}}}); }
   std::string failure_of(Kind kind, const char* path) {
@@ -102,7 +103,8 @@ TEST_F(MailReader, EveryWayToSaveAMessageGivesOneExcerpt) {
   write("m/mbox", "\xEF\xBB\xBF\n" + kFromLine + "Subject: a\n\n>From me\n\n");
   append_gzipped("m/packed", plain);
   read_path("m");
-  EXPECT_EQ(each([](const Mail& mail) { return mail.excerpt.bytes; }), Texts(6, make_excerpt(plain).bytes));
+  EXPECT_EQ(each([](const Mail& mail) { return mail.record.excerpt.bytes; }),
+            Texts(6, make_record(plain).excerpt.bytes));
 }
 
 TEST_F(MailReader, NumbersTheMessagesOfAnMboxThatHasSeveral) {

@@ -7,10 +7,10 @@
 #include <cstdlib>
 #include <future>
 
+#include "core/mail/excerpter.h"
 #include "core/os/files.h"
 #include "core/store/generations.h"
 #include "core/store/hosts.h"
-#include "core/store/packing.h"
 #include "core/store/scans.h"
 #include "core/store/spool.h"
 
@@ -20,8 +20,8 @@ namespace {
 namespace fs = std::filesystem;
 using enum Label;
 
-Excerpt mail(int number) {
-  return make_excerpt(fmt::format("Subject: word{0} made up\n\nText number {0}.\n", number));
+Record mail(int number) {
+  return make_record(fmt::format("Subject: word{0} made up\n\nText number {0}.\n", number));
 }
 
 Lesson found(int number, Label label, Timestamp at = 1, const std::string& user = "") {
@@ -111,15 +111,15 @@ class StoreTest : public testing::TestWithParam<std::string> {
 using StoreThreadsTest = StoreTest;
 
 TEST_P(StoreTest, ReturnsEachMessageOnceInOrderOfDate) {
-  const Excerpt late = make_excerpt("Date: 2 Jan 2020 10:00:00 +0000\n\nlate\n");
-  const Excerpt early = make_excerpt("Date: 2 Jan 2010 10:00:00 +0000\n\n\xff'; --\n");
+  const Record late = make_record("Date: 2 Jan 2020 10:00:00 +0000\n\nlate\n");
+  const Record early = make_record("Date: 2 Jan 2010 10:00:00 +0000\n\n\xff'; --\n");
   const Intake intake = add({Lesson::of(late, ham, "", false, 1), Lesson::of(early, spam, "o'hara", true, 2),
                              Lesson::of(late, ham, "ann", false, 3)});
   EXPECT_EQ(std::tuple(intake.new_ham, intake.new_spam, intake.known), std::tuple(1, 1, 1));
   const StoreCorpus corpus(store(), list_messages(store()));
   ASSERT_EQ(corpus.size(), 2);
-  EXPECT_EQ(corpus.excerpt(0), early);
-  EXPECT_EQ(corpus.excerpt(1), late);
+  EXPECT_EQ(corpus.record(0), early);
+  EXPECT_EQ(corpus.record(1), late);
 }
 
 TEST_P(StoreTest, TheNewestReportWinsInWhateverOrderTheyArrive) {
@@ -170,7 +170,7 @@ TEST_P(StoreTest, ExpirySparesAMessageReportedMeanwhile) {
   add({reported(2, spam, 10)});
   expire(store(), listed);
   EXPECT_EQ(label_of(1) + label_of(2), "absentspam");
-  EXPECT_EQ(StoreCorpus(store(), list_messages(store())).excerpt(0), mail(2));
+  EXPECT_EQ(StoreCorpus(store(), list_messages(store())).record(0), mail(2));
 }
 
 TEST_P(StoreTest, AnAbandonedTransactionLeavesNothing) {
@@ -190,8 +190,8 @@ TEST_P(StoreTest, RefusesAFlippedLabel) {
 
 TEST_P(StoreTest, RefusesTheTextOfAnotherMessage) {
   add({found(1, ham)});
-  store().execute("UPDATE texts SET excerpt = $1", {Blob{pack(mail(2).bytes)}});
-  EXPECT_FAILS(StoreCorpus(store(), list_messages(store())).excerpt(0), "is damaged");
+  store().execute("UPDATE texts SET excerpt = $1", {Blob{pack_record(mail(2))}});
+  EXPECT_FAILS(StoreCorpus(store(), list_messages(store())).record(0), "is damaged");
 }
 
 TEST_P(StoreTest, RefusesANewerStore) {

@@ -7,7 +7,7 @@
 #include <stdexcept>
 
 #include "config/loader.h"
-#include "daemon/milter/gtube.h"
+#include "core/judge/gtube.h"
 #include "daemon/service/log.h"
 
 namespace nbmilter {
@@ -20,20 +20,20 @@ constexpr const char* kStrict = "threshold: 0.6\nquarantine_threshold: 0.8\nreje
 
 class ScriptedClassifier : public Classifier {
  public:
-  explicit ScriptedClassifier(std::function<Evidence(const Excerpt&)> script) : script_(std::move(script)) {}
+  explicit ScriptedClassifier(std::function<double(const Message&)> script) : script_(std::move(script)) {}
 
-  Evidence weigh(const Excerpt& excerpt) const override { return script_(excerpt); }
-  Explanation explain(const Excerpt& /*excerpt*/) const override { return {}; }
+  Shares weigh(const Message& message) const override { return {{"script", script_(message)}}; }
+  Explanation explain(const Message& /*message*/) const override { return {}; }
 
  private:
-  std::function<Evidence(const Excerpt&)> script_;
+  std::function<double(const Message&)> script_;
 };
 
 // One message, with the ordinary case as the default of each member.
 struct Delivery {
   std::string config = kStrict;
   double probability = 0.99;
-  std::function<Evidence(const Excerpt&)> weigh = nullptr;
+  std::function<double(const Message&)> weigh = nullptr;
   uint32_t trained_ham = 200;  // 0 for no model
   std::string client = "192.0.2.7";
   uint16_t port = 40000;
@@ -44,11 +44,13 @@ struct Delivery {
   std::string body = "Some text.\r\n";
 
   SessionOutcome run() const {
-    LoadedModel model{{"0123abcd", "fused", trained_ham, 200, {}}, nullptr, {}};
+    Knowledge model;
+    model.model.id = "0123abcd";
+    model.model.ham = trained_ham;
+    model.model.spam = 200;
     if (trained_ham > 0) {
-      model.classifier = std::make_shared<ScriptedClassifier>([this](const Excerpt& excerpt) {
-        return weigh ? weigh(excerpt) : Evidence{logit(probability), {}};
-      });
+      model.classifier = std::make_shared<ScriptedClassifier>(
+          [this](const Message& message) { return weigh ? weigh(message) : logit(probability); });
     }
     Session session(std::make_shared<const Snapshot>(parse_settings(config, "test.yaml"), model),
                     {{parse_ip_address(client), port}, sender, authenticated});
@@ -79,7 +81,7 @@ std::string strict_and(const std::string& more) {
   return kStrict + more;
 }
 
-Evidence broken(const Excerpt& /*excerpt*/) {
+double broken(const Message& /*message*/) {
   throw std::runtime_error("out of order");
 }
 
@@ -107,16 +109,21 @@ TEST(Session, WritesTheHeaders) {
             (Edits{{add, "X-Spam", 0, "No"}, {add, "X-Spam-Status", 0, "No, untrained"}}));
 }
 
-TEST(Session, GivesTheClassifierTheExcerptOfTheStoredMessage) {
-  Excerpt seen;
-  const auto remember = [&](const Excerpt& excerpt) {
-    seen = excerpt;
-    return Evidence{};
+TEST(Session, GivesTheClassifierTheMessageAsItWouldBeStored) {
+  std::string seen;
+  const auto remember = [&](const Message& message) {
+    seen = std::string(message.field("subject")).append("|").append(message.raw_body);
+    return 0.0;
   };
   Delivery{.weigh = remember, .header = {{"From", "a@example.org"}, {"Subject", "one\n\ttwo"}}}.run();
-  EXPECT_EQ(seen, make_excerpt("From: a@example.org\nSubject: one\n\ttwo\n\nSome text.\n"));
+  EXPECT_EQ(seen, "one two|Some text.\n");
   Delivery{.weigh = remember, .body = ""}.run();
-  EXPECT_EQ(seen, make_excerpt("Subject: Hello\n\n"));
+  EXPECT_EQ(seen, "Hello|");
+}
+
+TEST(Session, ASenderCannotClaimALimit) {
+  const Delivery claiming{.header = {{"X-Nbmilter-Limits", "depth,size"}}};
+  EXPECT_FALSE(claiming.run().findings.judgement.limits.any());
 }
 
 TEST(Session, RemovesIncomingCopiesLastFirstEvenFromExemptMail) {
@@ -233,17 +240,15 @@ TEST(Session, GtubeIsSpamWhateverTheModel) {
 }
 
 TEST(MessageLine, IsKeysAndValuesThatNoInputCanForge) {
-  SessionOutcome outcome = Delivery{.weigh =
-                                        [](const Excerpt&) {
-                                          return Evidence{7.25, Limits::from_names("depth,text")};
-                                        },
-                                    .trained_ham = 20}
+  SessionOutcome outcome = Delivery{.probability = logistic(7.25),
+                                    .trained_ham = 20,
+                                    .header = {{"X-Long", std::string(kMaxHeaderBytes, 'a')}}}
                                .run();
   outcome.time = std::chrono::microseconds(250);
   EXPECT_EQ(
       message_line("4F2A", {parse_ip_address("2001:db8::1"), 1}, outcome),
       "message queue_id=4F2A client=2001:db8::1 verdict=spam score=7.250 action=quarantine model=0123abcd "
-      "time_ms=0.250 would=reject reason=small_model limits=depth,text");
+      "time_ms=0.250 would=reject reason=small_model limits=header");
   outcome = Delivery{.weigh = broken}.run();
   outcome.time = {};
   EXPECT_EQ(message_line("a\" b=c\n\x1b", {}, outcome),

@@ -11,8 +11,8 @@
 namespace nbmilter {
 namespace {
 
-double evidence(const Model& model, const Excerpt& excerpt) {
-  return model.classifier().weigh(excerpt).log_odds;
+double evidence(const Model& model, const Record& record) {
+  return sum_of(model.classifier().weigh(read_message(record)));
 }
 
 double mean_on_unseen(const Model& model, Label label) {
@@ -26,7 +26,7 @@ TEST(Fused, SeparatesUnseenMail) {
   const auto model = Model::train(MadeUpCorpus(300, 300), {});
   EXPECT_GT(mean_on_unseen(*model, Label::spam), logit(kDefaultThreshold));
   EXPECT_LT(mean_on_unseen(*model, Label::ham), -logit(kDefaultThreshold));
-  EXPECT_FALSE(Score(evidence(*model, make_excerpt("")), kDefaultPrior).reaches(kDefaultThreshold));
+  EXPECT_FALSE(Score(evidence(*model, make_record(""))).reaches(kDefaultThreshold));
 }
 
 TEST(Fused, IsCautiousWhenItHasSeenLittleHam) {
@@ -59,18 +59,19 @@ TEST(Fused, StillTagsWhenSomeTrainingMailIsMisfiled) {
 TEST(Fused, ExplainsItsWholeScoreWithTrueCounts) {
   const MadeUpCorpus corpus(100, 100);
   const auto model = Model::train(corpus, {});
-  const Excerpt message = make_excerpt("Subject: word1\n\nOffer29 meeting3 unheard http://a.example/");
-  const Explanation explanation = model->classifier().explain(message);
-  double sum = 0;
-  for (const auto& share : explanation.shares) sum += share.log_odds;
-  EXPECT_NEAR(sum, evidence(*model, message), 1e-9);
+  const Record message = make_record("Subject: word1\n\nOffer29 meeting3 unheard http://a.example/");
+  const Explanation explanation = model->classifier().explain(read_message(message));
+  double words = 0;
+  for (const auto& each : explanation.clues) words += each.share == "words" ? each.log_odds : 0;
+  const Shares shares = model->classifier().weigh(read_message(message));
+  EXPECT_NEAR(words, std::ranges::find(shares, "words", &Share::name)->log_odds, 1e-9);
 
   const auto clue = std::ranges::find(explanation.clues, "offer29", &Explanation::Clue::text);
   ASSERT_NE(clue, explanation.clues.end());
   EXPECT_GT(clue->log_odds, 0);
   EXPECT_EQ(clue->ham_count, 0);
   EXPECT_EQ(clue->spam_count, std::ranges::count_if(corpus.messages, [](const auto& each) {
-              return each.second.body().find("offer29") != std::string_view::npos;
+              return each.second.excerpt.body().find("offer29") != std::string_view::npos;
             }));
 }
 

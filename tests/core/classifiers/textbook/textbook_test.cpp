@@ -1,4 +1,5 @@
 #include "core/classifiers/textbook/textbook.h"
+#include "core/mail/excerpter.h"
 
 #include <gtest/gtest.h>
 
@@ -14,27 +15,27 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-Excerpt body(const std::string& text) {
-  return make_excerpt("To: a\n\n" + text + '\n');
+Record body(const std::string& text) {
+  return make_record("To: a\n\n" + text + '\n');
 }
-Excerpt subject(const std::string& text) {
-  return make_excerpt("Subject: " + text + "\n\nbody\n");
+Record subject(const std::string& text) {
+  return make_record("Subject: " + text + "\n\nbody\n");
 }
 
 class Examples : public Corpus {
  public:
-  Examples(Excerpt (*make)(const std::string&), const Texts& ham, const Texts& spam) : ham_(ham.size()) {
-    for (const std::string& text : ham) excerpts_.push_back(make(text));
-    for (const std::string& text : spam) excerpts_.push_back(make(text));
+  Examples(Record (*make)(const std::string&), const Texts& ham, const Texts& spam) : ham_(ham.size()) {
+    for (const std::string& text : ham) records_.push_back(make(text));
+    for (const std::string& text : spam) records_.push_back(make(text));
   }
 
-  size_t size() const override { return excerpts_.size(); }
+  size_t size() const override { return records_.size(); }
   Label label(size_t index) const override { return index < ham_ ? Label::ham : Label::spam; }
-  Excerpt excerpt(size_t index) const override { return excerpts_[index]; }
+  Record record(size_t index) const override { return records_[index]; }
 
  private:
   size_t ham_;
-  std::vector<Excerpt> excerpts_;
+  std::vector<Record> records_;
 };
 
 class Trained {
@@ -47,6 +48,7 @@ class Trained {
   }
 
   const Classifier* operator->() const { return classifier_.get(); }
+  double evidence(const Record& record) const { return sum_of((*this)->weigh(read_message(record))); }
 
  private:
   PageBuffer tables_;
@@ -65,31 +67,32 @@ std::string distinct_words(size_t count, const std::string& prefix) {
 }
 
 TEST(Occurrence, WordsAreOfTheRawBody) {
-  EXPECT_EQ(occurrence_engine().words(body("The E-mail of 2002 will\nbe <b>FREE</b>, ok? x2y3z caf=E9"), {}),
+  EXPECT_EQ(occurrence_engine().words(
+                read_message(body("The E-mail of 2002 will\nbe <b>FREE</b>, ok? x2y3z caf=E9")), {}),
             (Texts{"email", "will", "bfreeb", "xyz", "cafe"}));
 }
 
 TEST(Occurrence, MultipliesTheOccurrencesOfDistinctTerms) {
   const Examples examples(body, {"team lunch", "team cash", "team", "notes"}, {"cash cash prize", "cash"});
   const Trained classifier(occurrence_engine(), examples);
-  const Likelihoods likelihoods = classifier->likelihoods(body("cash cash team unknown")).value();
+  const Likelihoods likelihoods =
+      classifier->likelihoods(read_message(body("cash cash team unknown"))).value();
   EXPECT_NEAR(likelihoods.ham, std::log(0.25 * 0.75 * 1e-6), 1e-12);
   EXPECT_NEAR(likelihoods.spam, std::log(1 * 1e-6 * 1e-6), 1e-12);
 
   TrainingSettings settings;
   settings.occurrence_unseen = 0.01;
-  EXPECT_NEAR(Trained(occurrence_engine(), examples, settings)->weigh(body("prize")).log_odds, std::log(50),
-              1e-12);
+  EXPECT_NEAR(Trained(occurrence_engine(), examples, settings).evidence(body("prize")), std::log(50), 1e-12);
 }
 
 TEST(Occurrence, TenThousandWordsDoNotUnderflow) {
   const std::string words = distinct_words(10000, "zz");
   const Trained classifier(occurrence_engine(), Examples(body, {words, "", "", ""}, {words, ""}));
-  EXPECT_NEAR(classifier->weigh(body(words)).log_odds, 10000 * std::log(2), 1e-6);
+  EXPECT_NEAR(classifier.evidence(body(words)), 10000 * std::log(2), 1e-6);
 }
 
 TEST(Subject, WordsAreRunsOfLettersAndApostrophes) {
-  EXPECT_EQ(subject_engine().words(subject("Re: DON'T pay4it =?utf-8?q?now?="), {}),
+  EXPECT_EQ(subject_engine().words(read_message(subject("Re: DON'T pay4it =?utf-8?q?now?=")), {}),
             (Texts{"re", "don't", "pay", "it", "now"}));
 }
 
@@ -97,7 +100,7 @@ TEST(Subject, CountsPresentAndAbsentWords) {
   const Trained classifier(subject_engine(),
                            Examples(subject, {"team", "team cash", "notes"}, {"cash cash"}));
   // In ham: cash 1.5/4, team 2.5/4, notes 1.5/4. In spam: cash 1.5/2, team 0.5/2, notes 0.5/2.
-  const Likelihoods likelihoods = classifier->likelihoods(subject("cash cash unknown")).value();
+  const Likelihoods likelihoods = classifier->likelihoods(read_message(subject("cash cash unknown"))).value();
   EXPECT_NEAR(likelihoods.ham, std::log(0.375 * 0.375 * 0.625), 1e-12);
   EXPECT_NEAR(likelihoods.spam, std::log(0.75 * 0.75 * 0.75), 1e-12);
 }
@@ -106,27 +109,28 @@ TEST(Subject, SmoothsARareWord) {
   Texts spam(500);
   spam.front() = "rare";
   const Examples examples(subject, Texts(2800), spam);
-  const Likelihoods likelihoods = Trained(subject_engine(), examples)->likelihoods(subject("rare")).value();
+  const Likelihoods likelihoods =
+      Trained(subject_engine(), examples)->likelihoods(read_message(subject("rare"))).value();
   EXPECT_NEAR(std::exp(likelihoods.spam), 0.00299401, 1e-8);
   EXPECT_NEAR(std::exp(likelihoods.ham), 0.000178508, 1e-9);
 
   TrainingSettings settings;
   settings.subject_smoothing = 1;
-  EXPECT_NEAR(Trained(subject_engine(), examples, settings)->weigh(subject("rare")).log_odds,
+  EXPECT_NEAR(Trained(subject_engine(), examples, settings).evidence(subject("rare")),
               std::log((2.0 / 502) / (1.0 / 2802)), 1e-12);
 }
 
 TEST(Subject, TenThousandWordsDoNotUnderflow) {
   const std::string words = distinct_words(10000, "");
   const Trained classifier(subject_engine(), Examples(subject, {""}, {words}));
-  EXPECT_NEAR(classifier->weigh(subject(words)).log_odds, 10000 * std::log(3), 1e-6);
+  EXPECT_NEAR(classifier.evidence(subject(words)), 10000 * std::log(3), 1e-6);
 }
 
 TEST(Logistic, EachStepHasItsSwitch) {
   const auto words_without = [](bool LogisticSettings::*step) {
     TrainingSettings settings;
     if (step != nullptr) settings.logistic.*step = false;
-    return logistic_engine().words(body("Savings: 1.5e-3 at http://a.example/b É"), settings);
+    return logistic_engine().words(read_message(body("Savings: 1.5e-3 at http://a.example/b É")), settings);
   };
   EXPECT_EQ(words_without(nullptr), (Texts{"save", "NUMBER", "at", "URL", "é"}));
   EXPECT_EQ(words_without(&LogisticSettings::strip_headers),
@@ -144,10 +148,11 @@ TEST(Logistic, EachStepHasItsSwitch) {
 TEST(Logistic, ReadsPlainTextOrElseHtml) {
   const std::string html =
       "Content-Type: text/html\n\n<head><title>top</title></head>caf&eacute; <img src=x><a href=y>here</a>\n";
-  EXPECT_EQ(logistic_engine().words(make_excerpt(html), {}), (Texts{"café", "here", "hyperlink"}));
+  EXPECT_EQ(logistic_engine().words(read_message(make_record(html)), {}),
+            (Texts{"café", "here", "hyperlink"}));
   const std::string both =
       "Content-Type: multipart/alternative; boundary=b\n\n--b\n" + html + "--b\n\nplain\n--b--\n";
-  EXPECT_EQ(logistic_engine().words(make_excerpt(both), {}), Texts{"plain"});
+  EXPECT_EQ(logistic_engine().words(read_message(make_record(both)), {}), Texts{"plain"});
 }
 
 TEST(Logistic, MinimisesThePenalisedLoss) {
@@ -161,10 +166,9 @@ TEST(Logistic, MinimisesThePenalisedLoss) {
   const double team = -0.905410;
   const double other = 0.005697;
   const double intercept = -0.114614;
-  EXPECT_NEAR(classifier->weigh(body("")).log_odds, intercept, 1e-5);
-  EXPECT_NEAR(classifier->weigh(body("team")).log_odds, intercept + team, 1e-5);
-  EXPECT_NEAR(classifier->weigh(body("cash cash prize new")).log_odds, intercept + 2 * cash + 2 * other,
-              1e-5);
+  EXPECT_NEAR(classifier.evidence(body("")), intercept, 1e-5);
+  EXPECT_NEAR(classifier.evidence(body("team")), intercept + team, 1e-5);
+  EXPECT_NEAR(classifier.evidence(body("cash cash prize new")), intercept + 2 * cash + 2 * other, 1e-5);
 }
 
 TEST(Logistic, OneMessageAddsAtMostTenToAWordsCountAndTheModelKeepsItsSteps) {
@@ -174,7 +178,7 @@ TEST(Logistic, OneMessageAddsAtMostTenToAWordsCountAndTheModelKeepsItsSteps) {
   settings.logistic.vocabulary = 1;
   settings.logistic.stem = false;
   const Trained classifier(logistic_engine(), Examples(body, Texts(11, "meetings"), {flood}), settings);
-  const Explanation explanation = classifier->explain(body("flood meetings"));
+  const Explanation explanation = classifier->explain(read_message(body("flood meetings")));
   ASSERT_EQ(explanation.clues.size(), 1U);
   EXPECT_EQ(explanation.clues.front().text, "meetings");
   EXPECT_EQ(explanation.clues.front().ham_count, 11U);
@@ -182,18 +186,18 @@ TEST(Logistic, OneMessageAddsAtMostTenToAWordsCountAndTheModelKeepsItsSteps) {
 
 TEST(Textbook, SharesAddUpAndShortTablesAreRefused) {
   const auto message = [](const std::string& text) {
-    return make_excerpt("Subject: " + text + "\n\n" + text);
+    return make_record("Subject: " + text + "\n\n" + text);
   };
   const Examples examples(message, {"team lunch", "team cash"}, {"cash prize", "cash"});
   for (const Engine& engine : {occurrence_engine(), subject_engine(), logistic_engine()}) {
     const std::string tables = engine.train(examples, {}).tables;
     const Trained classifier(engine, tables);
-    const Excerpt excerpt = message("cash cash lunch unknown");
-    const Explanation explanation = classifier->explain(excerpt);
-    double sum = 0;
-    for (const Explanation::Share& share : explanation.shares) sum += share.log_odds;
-    EXPECT_NEAR(sum, classifier->weigh(excerpt).log_odds, 1e-12) << engine.name;
-    EXPECT_EQ(explanation.clues.size(), 2U) << engine.name;
+    const Record record = message("cash cash lunch unknown");
+    const Explanation explanation = classifier->explain(read_message(record));
+    ASSERT_EQ(explanation.clues.size(), 2U) << engine.name;
+    EXPECT_NEAR(explanation.clues[0].log_odds + explanation.clues[1].log_odds,
+                classifier->weigh(read_message(record)).front().log_odds, 1e-12)
+        << engine.name;
     EXPECT_THROW(Trained(engine, tables.substr(0, tables.size() - 1)), Failure) << engine.name;
   }
 }

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "core/learning/learning_settings.h"
 #include "core/mail/label.h"
+#include "core/mailbox/folder_roles.h"
 
 namespace nbmilter {
 
@@ -33,7 +33,7 @@ struct Mailbox {
 };
 
 // Calls `visit` for one user after another. Returns a line for each folder that could not be listed.
-std::vector<std::string> walk_mail_root(const std::filesystem::path& root, const LearningSettings& settings,
+std::vector<std::string> walk_mail_root(const std::filesystem::path& root, const FolderNames& names,
                                         const std::function<void(const Mailbox&)>& visit);
 
 // Whether nbmilter called this message spam and no one has looked at it since.

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "core/mail/excerpt.h"
+#include "core/mail/message.h"
 
 namespace nbmilter {
 
@@ -11,6 +11,6 @@ inline constexpr std::string_view kGtube =
 inline constexpr double kGtubeLogOdds = 1000;
 
 // Whether the text holds the string that every spam filter flags, so that the wiring can be tested.
-bool has_gtube(const Excerpt& excerpt);
+bool has_gtube(const Message& message);
 
 }  // namespace nbmilter

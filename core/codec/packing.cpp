@@ -1,4 +1,4 @@
-#include "core/store/packing.h"
+#include "core/codec/packing.h"
 
 #include <zstd.h>
 
@@ -10,8 +10,7 @@ namespace nbmilter {
 namespace {
 
 constexpr int kFastestLevel = 1;
-// Keeps a damaged size field from claiming all memory.
-constexpr size_t kMaxUnpackedSize = 256 << 20;
+constexpr size_t kMaxKeyBytes = 256 << 20;
 
 }  // namespace
 
@@ -27,11 +26,11 @@ std::string pack(std::string_view bytes) {
   return packed;
 }
 
-std::optional<std::string> unpack(std::string_view packed) {
+std::optional<std::string> unpack(std::string_view packed, size_t max_size) {
   thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
                                                                                   ZSTD_freeDCtx);
   const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
-  if (size > kMaxUnpackedSize) return std::nullopt;
+  if (size > max_size) return std::nullopt;
   std::string bytes(size, '\0');
   if (ZSTD_decompressDCtx(context.get(), bytes.data(), size, packed.data(), packed.size()) != size) {
     return std::nullopt;
@@ -44,7 +43,7 @@ std::string pack_keys(std::span<const uint64_t> keys) {
 }
 
 std::optional<std::vector<uint64_t>> unpack_keys(std::string_view packed) {
-  const std::optional<std::string> bytes = unpack(packed);
+  const std::optional<std::string> bytes = unpack(packed, kMaxKeyBytes);
   if (!bytes || bytes->size() % sizeof(uint64_t) != 0) return std::nullopt;
   std::vector<uint64_t> keys(bytes->size() / sizeof(uint64_t));
   std::ranges::copy(*bytes, reinterpret_cast<char*>(keys.data()));

@@ -1,4 +1,4 @@
-// Values and arrays in a model's tables, in the host's byte order.
+// Values and arrays as bytes, in the host's byte order.
 #pragma once
 
 #include <bit>
@@ -13,7 +13,7 @@
 
 namespace nbmilter {
 
-static_assert(std::endian::native == std::endian::little, "model files are little-endian");
+static_assert(std::endian::native == std::endian::little, "stored numbers are little-endian");
 
 // Arrays start on a cache line, so that they can be used where they lie.
 inline constexpr size_t kArrayAlignment = 64;
@@ -67,7 +67,7 @@ class ByteReader {
 
  private:
   const char* take(size_t count, size_t size) {
-    if (count > (bytes_.size() - at_) / size) throw Failure(EX_DATAERR, "its tables end too early");
+    if (count > (bytes_.size() - at_) / size) throw Failure(EX_DATAERR, "it ends too early");
     const char* start = bytes_.data() + at_;
     at_ += count * size;
     return start;

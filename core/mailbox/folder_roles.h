@@ -3,10 +3,15 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-
-#include "core/learning/learning_settings.h"
+#include <vector>
 
 namespace nbmilter {
+
+// What counts as Junk and as Trash besides the usual names.
+struct FolderNames {
+  std::vector<std::string> junk;
+  std::vector<std::string> trash;
+};
 
 enum class FolderRole : uint8_t { inbox, archive, junk, trash, other };
 
@@ -15,6 +20,6 @@ std::string decoded_folder_name(std::string_view name);
 
 // What a folder is for, by its name in either form. Levels are separated by "." or "/", and a folder inside
 // Junk, Trash or the archive is part of it.
-FolderRole role_of_folder(std::string_view name, const LearningSettings& settings);
+FolderRole role_of_folder(std::string_view name, const FolderNames& names);
 
 }  // namespace nbmilter

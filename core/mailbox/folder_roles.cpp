@@ -1,4 +1,4 @@
-#include "core/learning/folder_roles.h"
+#include "core/mailbox/folder_roles.h"
 
 #include <unicode/locid.h>
 #include <unicode/unistr.h>
@@ -63,10 +63,10 @@ std::string decoded_folder_name(std::string_view name) {
   return text.indexOf(u'\uFFFD') >= 0 ? std::string(name) : text.toUTF8String(decoded);
 }
 
-FolderRole role_of_folder(std::string_view name, const LearningSettings& settings) {
+FolderRole role_of_folder(std::string_view name, const FolderNames& names) {
   const std::string levels = levels_of(decoded_folder_name(name));
-  if (has_level(levels, {}, settings.trash_folders)) return FolderRole::trash;
-  if (has_level(levels, {}, settings.junk_folders)) return FolderRole::junk;
+  if (has_level(levels, {}, names.trash)) return FolderRole::trash;
+  if (has_level(levels, {}, names.junk)) return FolderRole::junk;
   if (has_level(levels, kTrashNames)) return FolderRole::trash;
   if (has_level(levels, kJunkNames)) return FolderRole::junk;
   if (has_level(levels, kOwnMailNames)) return FolderRole::other;

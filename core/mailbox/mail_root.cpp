@@ -1,4 +1,4 @@
-#include "core/learning/mail_root.h"
+#include "core/mailbox/mail_root.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -6,8 +6,8 @@
 
 #include <algorithm>
 
-#include "core/learning/folder_roles.h"
 #include "core/mailbox/file_stream.h"
+#include "core/mailbox/folder_roles.h"
 #include "core/os/files.h"
 #include "core/text/ascii.h"
 
@@ -38,8 +38,8 @@ std::optional<Label> label_of(FolderRole role) {
 
 class Walk {
  public:
-  Walk(const LearningSettings& settings, const std::function<void(const Mailbox&)>& visit)
-      : settings_(settings), visit_(visit) {}
+  Walk(const FolderNames& names, const std::function<void(const Mailbox&)>& visit)
+      : names_(names), visit_(visit) {}
 
   void find_mailboxes(const fs::path& folder) {
     if (!is_maildir(folder) && !is_maildir(folder / "INBOX")) {
@@ -66,7 +66,7 @@ class Walk {
   }
 
   SortedFolder sorted_folder(const fs::path& path, const std::string& name) {
-    SortedFolder folder{name, label_of(role_of_folder(name, settings_)), {}};
+    SortedFolder folder{name, label_of(role_of_folder(name, names_)), {}};
     if (!folder.label) return folder;
     for (const char* half : {"cur", "new"}) {
       for (const fs::path& file : list(path / half, fs::file_type::regular)) {
@@ -101,17 +101,17 @@ class Walk {
     return found;
   }
 
-  const LearningSettings& settings_;
+  const FolderNames& names_;
   const std::function<void(const Mailbox&)>& visit_;
   std::vector<std::string> errors_;
 };
 
 }  // namespace
 
-std::vector<std::string> walk_mail_root(const fs::path& root, const LearningSettings& settings,
+std::vector<std::string> walk_mail_root(const fs::path& root, const FolderNames& names,
                                         const std::function<void(const Mailbox&)>& visit) {
   open_file(root, O_RDONLY | O_DIRECTORY);
-  Walk walk(settings, visit);
+  Walk walk(names, visit);
   walk.find_mailboxes(fs::canonical(root));
   return walk.take_errors();
 }

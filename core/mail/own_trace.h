@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace nbmilter {
+
+// Picks out the fields that the site's MTA writes after the milter has run. A stored message does not say
+// which Received fields are the site's, so this takes each one that Postfix, Sendmail or an LMTP server could
+// have written, down to the first that another program wrote. To take too many is safe: they are then left
+// out on the wire too.
+class OwnTrace {
+ public:
+  // Call it for the fields of one header in their order. `name` is in lower case.
+  bool includes(std::string_view name, std::string_view value);
+
+ private:
+  bool is_filled_in_by_sendmail(std::string_view name, std::string_view value) const;
+
+  bool has_ended_ = false;
+  std::string sendmail_received_;  // while only Sendmail's additions have come after it
+};
+
+}  // namespace nbmilter
