@@ -2,7 +2,8 @@ find_package(GTest REQUIRED)
 
 # Runs a command with NBMILTER_TEST_POSTGRESQL set to the URI of a private server.
 set(beside_postgresql
-    ${CMAKE_COMMAND} -E env PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/e2e /usr/bin/python3 -B -m harness.postgresql)
+    ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR}/docs:${CMAKE_CURRENT_SOURCE_DIR}/e2e
+    /usr/bin/python3 -B -m harness.postgresql)
 
 # The programs with suites named *Threads*, which also run under ThreadSanitizer.
 add_custom_target(threaded_tests)

@@ -80,6 +80,8 @@ struct Engine {
   std::unique_ptr<Classifier> (*load)(std::string_view tables);
   // The message's words as this engine sees them, repeats included.
   std::vector<std::string> (*words)(const Message& message, const TrainingSettings& settings);
+  // The values of the settings that this engine reads; null if it reads none.
+  std::string (*settings_used)(const TrainingSettings& settings) = nullptr;
 };
 
 // The default comes first.

@@ -16,9 +16,9 @@ std::string installed_model_id(const std::filesystem::path& state_dir) {
 
 std::string install_live_model(Database& store, const std::filesystem::path& state_dir,
                                std::shared_ptr<const Model> at_hand) {
-  const History history = read_history(store);
-  if (history.live() == nullptr) return {};
-  std::string id = history.live()->id;
+  const Generations generations = read_generations(store);
+  if (generations.live() == nullptr) return {};
+  std::string id = generations.live()->id;
   if (installed_model_id(state_dir) == id) return id;
   if (!at_hand || at_hand->info().id != id) at_hand = read_model(store, id);
   remove_stale_temporaries(state_dir);

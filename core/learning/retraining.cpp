@@ -9,14 +9,11 @@ namespace {
 
 using Outcome = Retraining::Outcome;
 
-// All that a model depends on besides its mail. The bindings stop the build when a setting is added.
+// All that a model depends on besides its mail.
 std::string recipe_of(const TrainingSettings& settings) {
-  const auto& [classifier, unseen, smoothing, logistic] = settings;
-  const auto& [headers, lower, urls, numbers, punctuation, stem, vocabulary] = logistic;
-  const Engine* engine = find_engine(classifier);
-  return fmt::format("{} {} {} {} {:d}{:d}{:d}{:d}{:d}{:d} {}", classifier,
-                     engine != nullptr ? engine->version : 0, unseen, smoothing, headers, lower, urls,
-                     numbers, punctuation, stem, vocabulary);
+  const Engine& engine = *find_engine(settings.classifier);
+  return fmt::format("{} {} {}", engine.name, engine.version,
+                     engine.settings_used != nullptr ? engine.settings_used(settings) : "");
 }
 
 bool is_enough(const std::vector<Entry>& entries) {
@@ -86,9 +83,10 @@ class Retrainer {
 
   std::optional<Outcome> reason_to_rest(const Selection& selection) const {
     if (!options_.unattended) return std::nullopt;
-    if (history_.on_hold()) return Outcome::on_hold;
+    if (generations_.on_hold()) return Outcome::on_hold;
     if (!is_enough(selection.chosen)) return Outcome::too_little_mail;
-    const bool is_current = live_ != nullptr && live_->recipe == recipe_ && selection.expired.empty() &&
+    const bool is_current = live_ != nullptr && live_->recipe == recipe_ && current_ &&
+                            current_->info().unicode >= unicode_version() && selection.expired.empty() &&
                             Members(selection.chosen) == trusted_;
     return is_current ? std::optional(Outcome::nothing_new) : std::nullopt;
   }
@@ -96,7 +94,7 @@ class Retrainer {
   void commit(const StoreCorpus& corpus, std::span<const Entry> expired) {
     Transaction transaction(store_, Access::exclusive);
     publish(store_, *result_.model, recipe_, Members(corpus.entries()), options_.learning.keep_models, now_);
-    if (options_.unattended && history_.on_hold()) hold(store_);
+    if (options_.unattended && generations_.on_hold()) hold(store_);
     expire(store_, expired);
     transaction.commit();
     result_.expired = expired.size();
@@ -106,8 +104,8 @@ class Retrainer {
   const RetrainingOptions& options_;
   const Timestamp now_;
   const std::string recipe_;
-  const History history_ = read_history(store_);
-  const Generation* const live_ = history_.live();
+  const Generations generations_ = read_generations(store_);
+  const Generation* const live_ = generations_.live();
   Members trusted_;
   std::shared_ptr<const Model> current_;
   Retraining result_;

@@ -38,22 +38,16 @@ std::optional<Label> label_of(FolderRole role) {
 
 class Walk {
  public:
-  Walk(const FolderNames& names, const std::function<void(const Mailbox&)>& visit)
-      : names_(names), visit_(visit) {}
+  Walk(const FolderNames& names, std::vector<std::string>& errors) : names_(names), errors_(errors) {}
 
-  void find_mailboxes(const fs::path& folder) {
-    if (!is_maildir(folder) && !is_maildir(folder / "INBOX")) {
-      for (const fs::path& child : list(folder, fs::file_type::directory)) find_mailboxes(child);
+  void add_mailboxes(std::vector<fs::path>& found, const fs::path& folder) {
+    if (is_maildir(folder) || is_maildir(folder / "INBOX")) {
+      found.push_back(folder);
       return;
     }
-    Mailbox mailbox{folder, user_of(folder), {}};
-    add_folders(mailbox, folder, "");
-    visit_(mailbox);
+    for (const fs::path& child : list(folder, fs::file_type::directory)) add_mailboxes(found, child);
   }
 
-  std::vector<std::string> take_errors() { return std::move(errors_); }
-
- private:
   // Folders lie side by side as ".Archive.2026", or nested as "Archive/2026".
   void add_folders(Mailbox& mailbox, const fs::path& folder, const std::string& name) {
     if (is_maildir(folder)) mailbox.folders.push_back(sorted_folder(folder, name.empty() ? "INBOX" : name));
@@ -65,6 +59,7 @@ class Walk {
     }
   }
 
+ private:
   SortedFolder sorted_folder(const fs::path& path, const std::string& name) {
     SortedFolder folder{name, label_of(role_of_folder(name, names_)), {}};
     if (!folder.label) return folder;
@@ -102,18 +97,22 @@ class Walk {
   }
 
   const FolderNames& names_;
-  const std::function<void(const Mailbox&)>& visit_;
-  std::vector<std::string> errors_;
+  std::vector<std::string>& errors_;
 };
 
 }  // namespace
 
-std::vector<std::string> walk_mail_root(const fs::path& root, const FolderNames& names,
-                                        const std::function<void(const Mailbox&)>& visit) {
+std::vector<fs::path> find_mailboxes(const fs::path& root, std::vector<std::string>& errors) {
   open_file(root, O_RDONLY | O_DIRECTORY);
-  Walk walk(names, visit);
-  walk.find_mailboxes(fs::canonical(root));
-  return walk.take_errors();
+  std::vector<fs::path> found;
+  Walk({}, errors).add_mailboxes(found, fs::canonical(root));
+  return found;
+}
+
+Mailbox list_mailbox(const fs::path& path, const FolderNames& names, std::vector<std::string>& errors) {
+  Mailbox mailbox{path, user_of(path), {}};
+  Walk(names, errors).add_folders(mailbox, path, "");
+  return mailbox;
 }
 
 bool is_unreviewed_verdict(const SortedFile& file) {

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,9 +31,11 @@ struct Mailbox {
   std::vector<SortedFolder> folders;
 };
 
-// Calls `visit` for one user after another. Returns a line for each folder that could not be listed.
-std::vector<std::string> walk_mail_root(const std::filesystem::path& root, const FolderNames& names,
-                                        const std::function<void(const Mailbox&)>& visit);
+// Both add a line to `errors` for each folder that could not be listed.
+std::vector<std::filesystem::path> find_mailboxes(const std::filesystem::path& root,
+                                                  std::vector<std::string>& errors);
+Mailbox list_mailbox(const std::filesystem::path& path, const FolderNames& names,
+                     std::vector<std::string>& errors);
 
 // Whether nbmilter called this message spam and no one has looked at it since.
 bool is_unreviewed_verdict(const SortedFile& file);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
+#include <unicode/uchar.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -15,7 +16,7 @@ namespace nbmilter {
 namespace {
 
 constexpr std::string_view kMagic = "NBMILTER";
-constexpr uint32_t kFormatVersion = 1;
+constexpr uint32_t kFormatVersion = 2;
 constexpr size_t kChecksumSize = sizeof(uint64_t);
 constexpr off_t kMaxFileSize = 1 << 30;
 
@@ -57,6 +58,7 @@ std::shared_ptr<const Model> Model::train(const Corpus& corpus, const TrainingSe
   writer.put(kFormatVersion);
   writer.put_text(engine.name);
   writer.put(engine.version);
+  writer.put(unicode_version());
   writer.put(static_cast<uint32_t>(ham));
   writer.put(static_cast<uint32_t>(spam));
   writer.put(training.held_out);
@@ -79,7 +81,7 @@ std::shared_ptr<const Model> Model::from_file(const std::filesystem::path& path)
   struct stat status {};
   if (fstat(file.get(), &status) != 0) fail_on_file("read", path);
   if (status.st_size > kMaxFileSize) {
-    throw Failure(EX_DATAERR, fmt::format("model {}: it is over 1 GB, so it is no model", path.string()));
+    throw UnusableModel(fmt::format("model {}: it is over 1 GB, so it is no model", path.string()));
   }
   // Read, not mapped: a file that someone truncates in place must not crash the daemon.
   PageBuffer bytes(static_cast<size_t>(status.st_size));
@@ -91,10 +93,10 @@ Model::Model(PageBuffer bytes, const std::string& name) : bytes_(std::move(bytes
   try {
     parse();
   } catch (const OutdatedModel& outdated) {
-    throw OutdatedModel(EX_DATAERR, fmt::format("model {}: {}", name, outdated.what()));
+    throw OutdatedModel(fmt::format("model {}: {}", name, outdated.what()));
   } catch (const Failure& failure) {
-    throw Failure(EX_DATAERR, fmt::format("model {}: {}; `nbmilter train` builds a new one from the store",
-                                          name, failure.what()));
+    throw UnusableModel(
+        fmt::format("model {}: {}; `nbmilter train` builds a new one from the store", name, failure.what()));
   }
 }
 
@@ -106,7 +108,8 @@ void Model::parse() {
   const std::string_view content = file.substr(0, file.size() - kChecksumSize);
   ByteReader reader(content);
   reader.get<uint64_t>();  // the magic
-  if (const auto format = reader.get<uint32_t>(); format != kFormatVersion) {
+  const auto format = reader.get<uint32_t>();
+  if (format > kFormatVersion) {
     throw Failure(EX_DATAERR,
                   fmt::format("it has format version {} and this release reads version {}, so it is "
                               "from a newer release or damaged",
@@ -117,22 +120,30 @@ void Model::parse() {
     throw Failure(EX_DATAERR, "its checksum is wrong, so it is truncated or damaged");
   }
 
+  if (format < kFormatVersion) throw OutdatedModel("it is from an older release; run `nbmilter train`");
   const Engine& engine = engine_named(reader.get_text());
   const auto version = reader.get<uint32_t>();
   if (version != engine.version) {
     const std::string cause =
         fmt::format("it has version {} of the {} features and this release has version {}", version,
                     engine.name, engine.version);
-    if (version < engine.version) throw OutdatedModel(EX_DATAERR, cause + "; run `nbmilter train`");
+    if (version < engine.version) throw OutdatedModel(cause + "; run `nbmilter train`");
     throw Failure(EX_DATAERR, cause + ", so it is from a newer release");
   }
   info_.id = fmt::format("{:08x}", sum >> 32);
   info_.classifier = engine.name;
+  info_.unicode = reader.get<uint32_t>();
   info_.ham = reader.get<uint32_t>();
   info_.spam = reader.get<uint32_t>();
   info_.held_out = reader.get<HeldOut>();
   const auto tables = reader.get_array<char>();
   classifier_ = engine.load({tables.data(), tables.size()});
+}
+
+uint32_t unicode_version() {
+  UVersionInfo version{};
+  u_getUnicodeVersion(version);
+  return version[0] * 100U + version[1];
 }
 
 std::filesystem::path live_model_path(const std::filesystem::path& state_dir) {

@@ -18,6 +18,7 @@ inline constexpr size_t kMinMessagesToReject = 200;
 struct ModelInfo {
   std::string id;  // 8 hexadecimal digits of the checksum
   std::string classifier;
+  uint32_t unicode = 0;  // the version by which its words were folded
   uint32_t ham = 0;
   uint32_t spam = 0;
   HeldOut held_out;
@@ -25,10 +26,16 @@ struct ModelInfo {
   bool may_reject() const { return ham >= kMinMessagesToReject && spam >= kMinMessagesToReject; }
 };
 
-// A sound model from a release with older features. Training again from the store replaces it.
-class OutdatedModel : public Failure {
+// A model that is damaged or from another release.
+class UnusableModel : public Failure {
  public:
-  using Failure::Failure;
+  explicit UnusableModel(const std::string& message) : Failure(EX_DATAERR, message) {}
+};
+
+// A sound model from a release with older features. Training again from the store replaces it.
+class OutdatedModel : public UnusableModel {
+ public:
+  using UnusableModel::UnusableModel;
 };
 
 // One model file, verified and held in memory (docs/model-format.md). Immutable and thread-safe.
@@ -54,6 +61,9 @@ class Model {
   ModelInfo info_;
   std::unique_ptr<Classifier> classifier_;
 };
+
+// Of the Unicode data that this host folds words by: 1501 for 15.1.
+uint32_t unicode_version();
 
 // Where the model in force lies.
 std::filesystem::path live_model_path(const std::filesystem::path& state_dir);

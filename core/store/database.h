@@ -22,7 +22,7 @@ class StoreUnavailable : public Failure {
 };
 
 // How long a call waits before it throws StoreUnavailable.
-struct Patience {
+struct Timeouts {
   std::chrono::milliseconds for_lock;
   std::chrono::milliseconds for_answer;
 };
@@ -106,7 +106,7 @@ class Transaction {
 };
 
 // Makes the file if it is missing.
-std::unique_ptr<Database> open_sqlite(const std::filesystem::path& file, const Patience& patience);
-std::unique_ptr<Database> open_postgresql(const std::string& uri, const Patience& patience);
+std::unique_ptr<Database> open_sqlite(const std::filesystem::path& file, const Timeouts& timeouts);
+std::unique_ptr<Database> open_postgresql(const std::string& uri, const Timeouts& timeouts);
 
 }  // namespace nbmilter

@@ -10,7 +10,7 @@
 namespace nbmilter {
 namespace {
 
-using Standing = Generation::Standing;
+using State = Generation::State;
 
 // The start of the id, with the lowest bit left for the label.
 uint64_t ham_key(std::string_view id) {
@@ -22,13 +22,13 @@ uint64_t ham_key(std::string_view id) {
 void insert(Database& store, const Generation& generation, const Members& members, std::string_view model) {
   store.execute(
       "INSERT INTO generations VALUES ($1, $2, $3, $4, $5, $6, $7)",
-      {generation.id, generation.number, generation.built_at, static_cast<int64_t>(generation.standing),
+      {generation.id, generation.number, generation.built_at, static_cast<int64_t>(generation.state),
        generation.recipe, Blob{pack_keys(members.keys())}, Blob{model}});
   store.send_news();
 }
 
-void set_standing(Database& store, std::string_view id, Standing standing) {
-  store.execute("UPDATE generations SET standing = $1 WHERE id = $2", {static_cast<int64_t>(standing), id});
+void set_state(Database& store, std::string_view id, State state) {
+  store.execute("UPDATE generations SET standing = $1 WHERE id = $2", {static_cast<int64_t>(state), id});
 }
 
 }  // namespace
@@ -46,21 +46,21 @@ std::optional<Label> Members::label_of(std::string_view id) const {
   return *found == key ? Label::ham : Label::spam;
 }
 
-const Generation* History::standing(size_t skipped) const {
-  for (const Generation& generation : generations) {
-    if (generation.standing != Standing::withdrawn && skipped-- == 0) return &generation;
+const Generation* Generations::newest_not_withdrawn(size_t skipped) const {
+  for (const Generation& generation : kept) {
+    if (generation.state != State::withdrawn && skipped-- == 0) return &generation;
   }
   return nullptr;
 }
 
-History read_history(Database& store) {
-  History history;
+Generations read_generations(Database& store) {
+  Generations generations;
   store.query("SELECT id, number, built_at, standing, recipe FROM generations ORDER BY number DESC", {},
               [&](const Row& row) {
-                history.generations.push_back({row.text(0), row.integer(1), row.integer(2),
-                                               static_cast<Standing>(row.integer(3)), row.text(4)});
+                generations.kept.push_back({row.text(0), row.integer(1), row.integer(2),
+                                            static_cast<State>(row.integer(3)), row.text(4)});
               });
-  return history;
+  return generations;
 }
 
 Members read_members(Database& store, const Generation& generation) {
@@ -79,45 +79,46 @@ std::shared_ptr<const Model> read_model(Database& store, const std::string& id) 
   if (model && model->info().id != id) store.fail_as_damaged(fmt::format("model {} has another id", id));
   if (model) return model;
   std::string kept;
-  for (const Generation& generation : read_history(store).generations) kept += ' ' + generation.id;
+  for (const Generation& generation : read_generations(store).kept) kept += ' ' + generation.id;
   throw Failure(EX_NOINPUT, fmt::format("store {} has no model {}; it keeps{}", store.name(), id,
                                         kept.empty() ? " none" : kept));
 }
 
 void publish(Database& store, const Model& model, const std::string& recipe, const Members& members,
              size_t keep, Timestamp now) {
-  const History history = read_history(store);
-  const Generation* live = history.live();
+  const Generations generations = read_generations(store);
+  const Generation* live = generations.live();
   const bool unchanged = live != nullptr && live->id == model.info().id;
-  const Generation* fallback = unchanged ? history.previous() : live;
+  const Generation* fallback = unchanged ? generations.previous() : live;
 
   // However many were rolled back, the model that a rollback would return to stays.
   size_t kept = fallback != nullptr ? 2 : 1;
-  for (const Generation& generation : history.generations) {
+  for (const Generation& generation : generations.kept) {
     if (&generation == fallback || (generation.id != model.info().id && ++kept <= keep)) continue;
     store.execute("DELETE FROM generations WHERE id = $1", {generation.id});
   }
-  const int64_t number = history.generations.empty() ? 1 : history.generations.front().number + 1;
-  insert(store, {model.info().id, number, unchanged ? live->built_at : now, Standing::good, recipe}, members,
+  const int64_t number = generations.kept.empty() ? 1 : generations.kept.front().number + 1;
+  insert(store, {model.info().id, number, unchanged ? live->built_at : now, State::usable, recipe}, members,
          model.bytes());
 }
 
 void hold(Database& store) {
-  set_standing(store, read_history(store).live()->id, Standing::held);
+  set_state(store, read_generations(store).live()->id, State::restored);
 }
 
 std::shared_ptr<const Model> roll_back(Database& store) {
-  const History history = read_history(store);
-  if (history.previous() == nullptr) throw Failure(EX_UNAVAILABLE, "there is no earlier model to return to");
-  std::shared_ptr<const Model> model = read_model(store, history.previous()->id);
-  set_standing(store, history.live()->id, Standing::withdrawn);
+  const Generations generations = read_generations(store);
+  if (generations.previous() == nullptr)
+    throw Failure(EX_UNAVAILABLE, "there is no earlier model to return to");
+  std::shared_ptr<const Model> model = read_model(store, generations.previous()->id);
+  set_state(store, generations.live()->id, State::withdrawn);
   hold(store);
   store.send_news();
   return model;
 }
 
 void copy_generations(Database& from, Database& to) {
-  for (const Generation& generation : read_history(from).generations) {
+  for (const Generation& generation : read_generations(from).kept) {
     const Members members = read_members(from, generation);
     from.query("SELECT model FROM generations WHERE id = $1", {generation.id},
                [&](const Row& row) { insert(to, generation, members, row.bytes(0)); });

@@ -29,32 +29,32 @@ class Members {
 
 struct Generation {
   // The numbers are stored.
-  enum class Standing {
-    good = 0,
-    held = 1,  // a rollback returned to it, and the postmaster has not trained since
-    withdrawn = 2,
+  enum class State {
+    usable = 0,
+    restored = 1,   // a rollback returned to it, and the postmaster has not trained since
+    withdrawn = 2,  // by a rollback
   };
 
   std::string id;
   int64_t number = 0;
   Timestamp built_at = 0;
-  Standing standing = Standing::good;
+  State state = State::usable;
   std::string recipe;  // the classifier, its version and its settings
 };
 
-struct History {
-  std::vector<Generation> generations;  // newest first
+struct Generations {
+  std::vector<Generation> kept;  // newest first
 
   // The model in force, and the one that a rollback would return to. Null if there is none.
-  const Generation* live() const { return standing(0); }
-  const Generation* previous() const { return standing(1); }
-  bool on_hold() const { return live() != nullptr && live()->standing == Generation::Standing::held; }
+  const Generation* live() const { return newest_not_withdrawn(0); }
+  const Generation* previous() const { return newest_not_withdrawn(1); }
+  bool on_hold() const { return live() != nullptr && live()->state == Generation::State::restored; }
 
  private:
-  const Generation* standing(size_t skipped) const;
+  const Generation* newest_not_withdrawn(size_t skipped) const;
 };
 
-History read_history(Database& store);
+Generations read_generations(Database& store);
 Members read_members(Database& store, const Generation& generation);
 // Verifies it. Throws a Failure that lists the kept ids if there is no such model.
 std::shared_ptr<const Model> read_model(Database& store, const std::string& id);

@@ -92,10 +92,10 @@ std::string systemd_password() {
 
 class Postgresql : public Database {
  public:
-  Postgresql(const std::string& uri, const Patience& patience)
-      : Database(public_name(uri)), patience_(patience) {
+  Postgresql(const std::string& uri, const Timeouts& timeouts)
+      : Database(public_name(uri)), timeouts_(timeouts) {
     const std::string password = systemd_password();
-    const char* seconds = patience.for_answer > std::chrono::seconds(10) ? "10" : "2";
+    const char* seconds = timeouts.for_answer > std::chrono::seconds(10) ? "10" : "2";
     // What the URI says overrides what comes before it.
     const std::array<const char*, 5> keys = {"fallback_application_name", "connect_timeout", "password",
                                              "dbname"};
@@ -108,7 +108,7 @@ class Postgresql : public Database {
     execute(
         "SELECT set_config('lock_timeout', $1, false), set_config('tcp_keepalives_idle', '60', false),"
         " set_config('tcp_keepalives_interval', '10', false)",
-        {std::to_string(patience.for_lock.count())});
+        {std::to_string(timeouts.for_lock.count())});
   }
 
   void begin(Access access) override {
@@ -185,7 +185,7 @@ class Postgresql : public Database {
         PGresult* next = PQgetResult(connection());
         if (next == nullptr) return last;
         last.reset(next);
-      } else if (!await_socket(unsent > 0 ? POLLIN | POLLOUT : POLLIN, Clock::now() + patience_.for_answer)) {
+      } else if (!await_socket(unsent > 0 ? POLLIN | POLLOUT : POLLIN, Clock::now() + timeouts_.for_answer)) {
         connection_.reset();
         throw StoreUnavailable(fmt::format("store {} does not answer", name()));
       }
@@ -219,15 +219,15 @@ class Postgresql : public Database {
     throw StoreUnavailable(fmt::format("store {}: {}", name(), take_until(cause, '\n')));
   }
 
-  Patience patience_;
+  Timeouts timeouts_;
   std::unique_ptr<PGconn, decltype(&PQfinish)> connection_{nullptr, PQfinish};
   bool listening_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Database> open_postgresql(const std::string& uri, const Patience& patience) {
-  return std::make_unique<Postgresql>(uri, patience);
+std::unique_ptr<Database> open_postgresql(const std::string& uri, const Timeouts& timeouts) {
+  return std::make_unique<Postgresql>(uri, timeouts);
 }
 
 }  // namespace nbmilter

@@ -61,9 +61,9 @@ std::unique_ptr<Database> as_store(std::unique_ptr<Database> database) {
 }
 
 std::unique_ptr<Database> open_store(const std::string& uri, const std::filesystem::path& state_dir,
-                                     const Patience& patience) {
-  return as_store(uri.empty() ? open_sqlite(sqlite_store_path(state_dir), patience)
-                              : open_postgresql(uri, patience));
+                                     const Timeouts& timeouts) {
+  return as_store(uri.empty() ? open_sqlite(sqlite_store_path(state_dir), timeouts)
+                              : open_postgresql(uri, timeouts));
 }
 
 }  // namespace nbmilter

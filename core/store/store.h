@@ -17,9 +17,9 @@ inline constexpr Timestamp kDay = 86'400 * kSecond;
 Timestamp current_time();
 
 // For a command that the postmaster waits for, which may queue behind a large import.
-inline constexpr Patience kPatient{std::chrono::minutes(30), std::chrono::minutes(31)};
+inline constexpr Timeouts kLongTimeouts{std::chrono::minutes(30), std::chrono::minutes(31)};
 // For a caller that has something better to do than wait.
-inline constexpr Patience kImpatient{std::chrono::milliseconds(20), std::chrono::seconds(2)};
+inline constexpr Timeouts kShortTimeouts{std::chrono::milliseconds(20), std::chrono::seconds(2)};
 
 std::filesystem::path sqlite_store_path(const std::filesystem::path& state_dir);
 
@@ -27,6 +27,6 @@ std::filesystem::path sqlite_store_path(const std::filesystem::path& state_dir);
 std::unique_ptr<Database> as_store(std::unique_ptr<Database> database);
 // The store at a postgresql:// URI or, if that is empty, the SQLite one in state_dir.
 std::unique_ptr<Database> open_store(const std::string& uri, const std::filesystem::path& state_dir,
-                                     const Patience& patience = kPatient);
+                                     const Timeouts& timeouts = kLongTimeouts);
 
 }  // namespace nbmilter

@@ -5,8 +5,8 @@
 #include "core/text/escape.h"
 #include "daemon/commands/command.h"
 #include "daemon/commands/mail_arguments.h"
-#include "daemon/commands/output.h"
 #include "daemon/commands/result.h"
+#include "daemon/console/output.h"
 
 namespace nbmilter {
 namespace {

@@ -11,7 +11,7 @@
 #include "config/nearest_name.h"
 #include "core/failure.h"
 #include "core/os/files.h"
-#include "daemon/commands/output.h"
+#include "daemon/console/output.h"
 
 namespace nbmilter {
 namespace {

@@ -9,8 +9,9 @@
 #include "core/text/ascii.h"
 #include "daemon/commands/command.h"
 #include "daemon/commands/mail_arguments.h"
-#include "daemon/commands/output.h"
-#include "daemon/learning/site_store.h"
+#include "daemon/console/output.h"
+#include "daemon/site/privileges.h"
+#include "daemon/site/site_store.h"
 
 namespace nbmilter {
 namespace {
@@ -92,7 +93,7 @@ ReadSummary add_named_items(const Options& options, const Settings& settings,
   const size_t first_for_testing = inputs.size();
   for (MailInput& input : options.test_mail.inputs()) inputs.push_back(std::move(input));
   Progress progress;
-  return read_mail(inputs, settings.site_marks(), [&](Mail mail) {
+  return read_mail_as_caller(inputs, settings.site_marks(), [&](Mail mail) {
     const bool is_for_testing = mail.input >= first_for_testing;
     return [&, item = LabelledMail::Item::of(std::move(mail), is_for_testing)]() mutable {
       items.push_back(std::move(item));
@@ -115,7 +116,8 @@ int run(const Options& options, const Settings& settings) {
   fmt::print("{}", options.format == "json" ? json_report(evaluation) : text_report(evaluation));
   if (!options.report.empty()) {
     // Only its owner may read it, since it quotes subjects.
-    const Descriptor page = open_file(options.report, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    Descriptor page;
+    as_caller([&] { page = open_file(options.report, O_WRONLY | O_CREAT | O_TRUNC, 0600); });
     write_all(page.get(), html_report(evaluation), options.report);
   }
   return status;

@@ -6,9 +6,10 @@
 #include "core/text/escape.h"
 #include "daemon/commands/command.h"
 #include "daemon/commands/mail_arguments.h"
-#include "daemon/commands/output.h"
 #include "daemon/commands/result.h"
-#include "daemon/learning/site_store.h"
+#include "daemon/console/output.h"
+#include "daemon/site/privileges.h"
+#include "daemon/site/site_store.h"
 
 namespace nbmilter {
 namespace {
@@ -123,14 +124,15 @@ int explain_mail(const ExplainOptions& options, const Settings& settings) {
                                : Knowledge::of(load_kept_model(settings, options.model_id), settings.prior);
   const bool is_json = options.format == "json";
   bool is_first = true;
-  return report_skipped(read_mail(options.mail.inputs(), settings.site_marks(), [&](const Mail& mail) {
-    const Account account = account_for(mail.record, knowledge, options.top);
-    return [&, text = is_json ? as_json(account, mail.source, settings)
-                              : as_text(account, mail.source, settings)] {
-      fmt::print("{}{}", is_first || is_json ? "" : "\n", text);
-      is_first = false;
-    };
-  }));
+  return report_skipped(
+      read_mail_as_caller(options.mail.inputs(), settings.site_marks(), [&](const Mail& mail) {
+        const Account account = account_for(mail.record, knowledge, options.top);
+        return [&, text = is_json ? as_json(account, mail.source, settings)
+                                  : as_text(account, mail.source, settings)] {
+          fmt::print("{}{}", is_first || is_json ? "" : "\n", text);
+          is_first = false;
+        };
+      }));
 }
 
 }  // namespace

@@ -7,7 +7,8 @@
 #include "core/text/ascii.h"
 #include "core/text/escape.h"
 #include "daemon/commands/command.h"
-#include "daemon/learning/site_store.h"
+#include "daemon/site/privileges.h"
+#include "daemon/site/site_store.h"
 
 namespace nbmilter {
 namespace {
@@ -65,18 +66,18 @@ class Export {
 
 int export_store(const std::string& folder, const Settings& settings) {
   if (folder.empty()) throw Failure(EX_USAGE, "name a folder for the mbox files: nbmilter export DIR");
-  const Identity caller = ActingAs::current();
   SiteStore store(settings);
   const Transaction snapshot(store.database(), Access::read);
   store.database().verify();
   const Selection selection = select_messages(list_messages(store.database()));
 
-  const ActingAs acting(caller);
-  Export files(folder);
-  files.write(StoreCorpus(store.database(), selection.chosen), "");
-  if (!selection.over_share.empty())
-    files.write(StoreCorpus(store.database(), selection.over_share), "unused-");
-  fmt::print("{}", files.finish());
+  as_caller([&] {
+    Export files(folder);
+    files.write(StoreCorpus(store.database(), selection.chosen), "");
+    if (!selection.over_share.empty())
+      files.write(StoreCorpus(store.database(), selection.over_share), "unused-");
+    fmt::print("{}", files.finish());
+  });
   return EX_OK;
 }
 

@@ -3,10 +3,10 @@
 #include "core/store/spool.h"
 #include "daemon/commands/command.h"
 #include "daemon/commands/mail_arguments.h"
-#include "daemon/commands/output.h"
-#include "daemon/learning/importing.h"
-#include "daemon/learning/site_store.h"
-#include "daemon/learning/times.h"
+#include "daemon/console/output.h"
+#include "daemon/console/times.h"
+#include "daemon/site/importing.h"
+#include "daemon/site/site_store.h"
 
 namespace nbmilter {
 namespace {

@@ -6,10 +6,10 @@
 #include "core/store/spool.h"
 #include "daemon/commands/command.h"
 #include "daemon/commands/mail_arguments.h"
-#include "daemon/commands/output.h"
-#include "daemon/learning/importing.h"
-#include "daemon/learning/state_owner.h"
-#include "daemon/service/running_daemon.h"
+#include "daemon/console/output.h"
+#include "daemon/site/importing.h"
+#include "daemon/site/privileges.h"
+#include "daemon/site/running_daemon.h"
 
 namespace nbmilter {
 namespace {
@@ -55,7 +55,7 @@ class Recorder {
  private:
   bool record_in_store() {
     try {
-      if (!store_) store_ = open_store(settings_.store, settings_.state_dir, kImpatient);
+      if (!store_) store_ = open_store(settings_.store, settings_.state_dir, kShortTimeouts);
       record_reports(*store_, batch_);
       return true;
     } catch (const StoreUnavailable& unavailable) {
@@ -81,7 +81,7 @@ int learn(const Options& options, const Settings& settings) {
   const bool teaches = label == Label::spam || !is_discarded;
 
   make_state_dir(settings.state_dir);
-  const ActingAs acting(prepare_to_act_in(settings.state_dir));
+  work_as_owner_of(settings.state_dir);
   Recorder recorder(settings);
   // The mail is read in any case, since Dovecot takes a closed pipe for a failure.
   const ReadSummary summary =

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "daemon/commands/output.h"
+#include "daemon/console/output.h"
 
 namespace nbmilter {
 

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "daemon/commands/command.h"
-#include "daemon/learning/site_store.h"
+#include "daemon/site/site_store.h"
 
 namespace nbmilter {
 

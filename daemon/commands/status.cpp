@@ -7,15 +7,15 @@
 #include "core/text/escape.h"
 #include "core/text/json.h"
 #include "daemon/commands/command.h"
-#include "daemon/learning/site_store.h"
-#include "daemon/learning/times.h"
-#include "daemon/learning/training_report.h"
-#include "daemon/service/running_daemon.h"
+#include "daemon/commands/training_report.h"
+#include "daemon/console/times.h"
+#include "daemon/site/running_daemon.h"
+#include "daemon/site/site_store.h"
 
 namespace nbmilter {
 namespace {
 
-constexpr Patience kPatience{std::chrono::seconds(2), std::chrono::seconds(10)};
+constexpr Timeouts kTimeouts{std::chrono::seconds(2), std::chrono::seconds(10)};
 
 struct Status {
   Timestamp now = current_time();
@@ -24,7 +24,7 @@ struct Status {
   size_t spam = 0;
   size_t unlearned = 0;
   size_t over_share = 0;
-  History history;
+  Generations generations;
   std::optional<ModelInfo> model;
   std::optional<Timestamp> model_age;
   std::string model_fault;
@@ -35,20 +35,20 @@ struct Status {
 };
 
 Status look(const Settings& settings) {
-  SiteStore site(settings, kPatience);
+  SiteStore site(settings, kTimeouts);
   Database& store = site.database();
   const Transaction snapshot(store, Access::read);
   store.verify();
   Status status;
   status.store = store.name();
-  status.history = read_history(store);
+  status.generations = read_generations(store);
   status.hosts = list_hosts(store, status.now);
   status.daemon = find_running_daemon(settings.state_dir);
 
   const std::vector<Entry> messages = list_messages(store);
   status.spam = std::ranges::count(messages, Label::spam, &Entry::label);
   status.ham = messages.size() - status.spam;
-  const Generation* live = status.history.live();
+  const Generation* live = status.generations.live();
   const Members learned = live != nullptr ? read_members(store, *live) : Members();
   const Selection selection = select_messages(messages);
   status.unlearned =
@@ -63,7 +63,7 @@ Status look(const Settings& settings) {
   } catch (const Failure& failure) {
     status.model_fault = failure.what();
   }
-  for (const Generation& generation : status.history.generations) {
+  for (const Generation& generation : status.generations.kept) {
     if (status.model && generation.id == status.model->id)
       status.model_age = status.now - generation.built_at;
   }
@@ -94,10 +94,10 @@ void print_text(const Status& status) {
   } else {
     line("Model", "none; `nbmilter train` builds one");
   }
-  if (status.history.on_hold()) line("Timer", "on hold since a rollback; `nbmilter train` ends that");
+  if (status.generations.on_hold()) line("Timer", "on hold since a rollback; `nbmilter train` ends that");
   line("Daemon", describe_daemon(status));
-  for (const Generation& generation : status.history.generations) {
-    const bool is_withdrawn = generation.standing == Generation::Standing::withdrawn;
+  for (const Generation& generation : status.generations.kept) {
+    const bool is_withdrawn = generation.state == Generation::State::withdrawn;
     line("Kept model", fmt::format("{}, built {}{}", printable(generation.id),
                                    format_time(generation.built_at), is_withdrawn ? ", rolled back" : ""));
   }
@@ -122,14 +122,13 @@ void print_json(const Status& status) {
       {"model_age_seconds", status.model_age ? Json(*status.model_age / kSecond) : Json()},
       {"held_out_error",
        is_measured ? Json(1.0 * model->held_out.mistakes / model->held_out.messages) : Json()},
-      {"on_hold", status.history.on_hold()},
+      {"on_hold", status.generations.on_hold()},
       {"daemon_running", status.daemon.has_value()},
       {"daemon_has_model", status.daemon_has_model()},
       {"generations", Json::array()},
       {"hosts", Json::array()},
   };
-  for (const Generation& generation : status.history.generations)
-    json["generations"].push_back(generation.id);
+  for (const Generation& generation : status.generations.kept) json["generations"].push_back(generation.id);
   for (const Host& host : status.hosts) {
     json["hosts"].push_back({{"name", host.name},
                              {"state_dir", host.state_dir},

@@ -10,7 +10,7 @@
 #include "core/failure.h"
 #include "core/os/parallel.h"
 #include "daemon/commands/command.h"
-#include "daemon/learning/site_store.h"
+#include "daemon/site/site_store.h"
 
 namespace nbmilter {
 namespace {

@@ -3,9 +3,9 @@
 #include "core/store/scans.h"
 #include "daemon/commands/command.h"
 #include "daemon/commands/mail_arguments.h"
-#include "daemon/commands/output.h"
-#include "daemon/learning/site_store.h"
-#include "daemon/learning/training_report.h"
+#include "daemon/commands/training_report.h"
+#include "daemon/console/output.h"
+#include "daemon/site/site_store.h"
 
 namespace nbmilter {
 namespace {
@@ -47,7 +47,7 @@ int import_mail(const Options& options, const Settings& settings, Database& stor
 
 // The models come too if the store has none yet, and then there is no need to train.
 bool adopt_store(const std::filesystem::path& file, Database& store) {
-  auto source = std::filesystem::exists(file) ? open_sqlite(file, kPatient) : nullptr;
+  auto source = std::filesystem::exists(file) ? open_sqlite(file, kLongTimeouts) : nullptr;
   if (!source || source->schema_version() == 0) {
     throw Failure(EX_NOINPUT, fmt::format("there is no nbmilter store at {}", file.string()));
   }
@@ -57,13 +57,13 @@ bool adopt_store(const std::filesystem::path& file, Database& store) {
   Transaction transaction(store, Access::exclusive);
   const Intake intake = copy_messages(*source, store);
   copy_scans(*source, store);
-  const bool takes_models = read_history(store).generations.empty();
+  const bool takes_models = read_generations(store).kept.empty();
   if (takes_models) copy_generations(*source, store);
   transaction.commit();
   print_intake(intake, false);
-  const History history = read_history(store);
-  if (!takes_models || history.live() == nullptr) return false;
-  fmt::print("Model {} is live, as it was in {}.\n", history.live()->id, file.string());
+  const Generations generations = read_generations(store);
+  if (!takes_models || generations.live() == nullptr) return false;
+  fmt::print("Model {} is live, as it was in {}.\n", generations.live()->id, file.string());
   return true;
 }
 

@@ -12,8 +12,8 @@
 #include "core/text/ascii.h"
 #include "daemon/doctor/checks.h"
 #include "daemon/milter/packet.h"
-#include "daemon/service/running_daemon.h"
 #include "daemon/service/sockets.h"
+#include "daemon/site/running_daemon.h"
 
 namespace nbmilter {
 namespace {

@@ -18,7 +18,7 @@ thread_local nbmilter::PacketReader packet_reader;
 extern "C" {
 
 // libmilter starts a thread that calls sigwait and stops the filter on SIGHUP, SIGTERM and SIGINT, stranding
-// messages. This parks that thread; the daemon uses sigwaitinfo.
+// messages. This parks that thread; the daemon uses sigtimedwait.
 [[gnu::used]] int sigwait(const sigset_t* /*signals*/, int* /*taken*/) {
   for (;;) pause();
 }

@@ -37,18 +37,18 @@ void call_for_another_thread(int connection) {
 }
 
 // Whether to try again after a read or write that moved no bytes and returned `result`.
-bool wait_to_retry(int connection, ssize_t result, short event, std::chrono::milliseconds patience) {
+bool wait_to_retry(int connection, ssize_t result, short event, std::chrono::milliseconds limit) {
   if (result == 0 || errno != EAGAIN) return false;
   if (becomes_ready(connection, event, kStall)) return true;
   call_for_another_thread(connection);
-  return becomes_ready(connection, event, patience);
+  return becomes_ready(connection, event, limit);
 }
 
-bool receive(int connection, std::span<char> buffer, std::chrono::milliseconds patience) {
+bool receive(int connection, std::span<char> buffer, std::chrono::milliseconds limit) {
   while (!buffer.empty()) {
     const ssize_t count = recv(connection, buffer.data(), buffer.size(), MSG_DONTWAIT);
     if (count > 0) buffer = buffer.subspan(static_cast<size_t>(count));
-    if (count <= 0 && !wait_to_retry(connection, count, POLLIN, patience)) return false;
+    if (count <= 0 && !wait_to_retry(connection, count, POLLIN, limit)) return false;
   }
   return true;
 }
@@ -72,24 +72,24 @@ std::optional<Packet> packet_starting(const char* start) {
   return packet;
 }
 
-std::optional<Packet> wait_for_packet(int connection, std::chrono::milliseconds patience) {
+std::optional<Packet> wait_for_packet(int connection, std::chrono::milliseconds limit) {
   std::array<char, kStartBytes> start{};
-  if (!receive(connection, start, patience)) return std::nullopt;
+  if (!receive(connection, start, limit)) return std::nullopt;
   auto packet = packet_starting(start.data());
-  if (packet && !receive(connection, {packet->data.get(), packet->size}, patience)) return std::nullopt;
+  if (packet && !receive(connection, {packet->data.get(), packet->size}, limit)) return std::nullopt;
   return packet;
 }
 
 }  // namespace
 
-std::optional<Packet> PacketReader::read(int connection, std::chrono::milliseconds patience) {
+std::optional<Packet> PacketReader::read(int connection, std::chrono::milliseconds limit) {
   if (handed_out_ == 0) {
     connection_ = connection;
     const ssize_t count = recv(connection, peeked_.data(), peeked_.size(), MSG_PEEK | MSG_DONTWAIT);
     peeked_size_ = count > 0 ? static_cast<size_t>(count) : 0;
   }
   const std::string_view bytes = next_whole_packet();
-  if (bytes.empty()) return wait_for_packet(connection, patience);
+  if (bytes.empty()) return wait_for_packet(connection, limit);
   auto packet = packet_starting(bytes.data());
   if (packet && packet->data) bytes.copy(packet->data.get(), packet->size, kStartBytes);
   handed_out_ += bytes.size();
@@ -114,11 +114,11 @@ void append_packet(std::string& bytes, char command, std::string_view data) {
   bytes.append(reinterpret_cast<const char*>(&length), sizeof length).append(1, command).append(data);
 }
 
-bool send_packets(int connection, std::string_view bytes, std::chrono::milliseconds patience) {
+bool send_packets(int connection, std::string_view bytes, std::chrono::milliseconds limit) {
   while (!bytes.empty()) {
     const ssize_t count = send(connection, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
     if (count > 0) bytes.remove_prefix(static_cast<size_t>(count));
-    if (count <= 0 && !wait_to_retry(connection, count, POLLOUT, patience)) return false;
+    if (count <= 0 && !wait_to_retry(connection, count, POLLOUT, limit)) return false;
   }
   // A reply makes TCP delay its ACKs for the next one. Most packets get no reply, and the MTA's next small
   // write would wait 40 ms for that ACK. On a unix socket this does nothing.

@@ -26,9 +26,9 @@ struct Packet {
 // That keeps libmilter's thread on the connection until the run is over.
 class PacketReader {
  public:
-  // For a packet that has begun to arrive. Empty if the peer hangs up, sends nothing for `patience`, or gives
+  // For a packet that has begun to arrive. Empty if the peer hangs up, sends nothing for `limit`, or gives
   // an impossible length.
-  std::optional<Packet> read(int connection, std::chrono::milliseconds patience);
+  std::optional<Packet> read(int connection, std::chrono::milliseconds limit);
   // Ends the run. Call it before leaving a connection that still has packets.
   void settle();
 
@@ -42,7 +42,7 @@ class PacketReader {
 };
 
 void append_packet(std::string& bytes, char command, std::string_view data);
-// False if the peer hangs up or takes nothing for `patience`.
-bool send_packets(int connection, std::string_view bytes, std::chrono::milliseconds patience);
+// False if the peer hangs up or takes nothing for `limit`.
+bool send_packets(int connection, std::string_view bytes, std::chrono::milliseconds limit);
 
 }  // namespace nbmilter

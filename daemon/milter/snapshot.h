@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 
 #include "config/settings.h"
 #include "core/judge/judge.h"
@@ -23,5 +24,8 @@ struct Snapshot {
   Knowledge knowledge;
   std::filesystem::file_time_type model_written;
 };
+
+// Gives the one in force. Safe from any thread.
+using SnapshotSource = std::function<std::shared_ptr<const Snapshot>()>;
 
 }  // namespace nbmilter

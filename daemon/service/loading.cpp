@@ -62,6 +62,12 @@ void remark_on(const Snapshot& snapshot, Remarks& remarks) {
         "with `nbmilter train`",
         settings.training.classifier, info.id, info.classifier));
   }
+  if (info.unicode != unicode_version()) {
+    warn(
+        fmt::format("model {} was built with another version of Unicode, so it misses words in a few rare "
+                    "letters until a host with the newer version trains",
+                    info.id));
+  }
   if (!info.may_reject()) {
     warn(
         fmt::format("model {} has {} ham and {} spam; nothing is rejected on a model with under {} of either",

@@ -1,13 +1,15 @@
 #include "daemon/service/log.h"
 
-#include <spdlog/logger.h>
+#include <spdlog/async.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdlib>
+#include <thread>
 
 #include "core/text/escape.h"
 
@@ -37,21 +39,70 @@ void append_pair(std::string& line, std::string_view key, std::string_view value
   }
 }
 
+// A thread of spdlog's does the writing. If stderr is stuck, the oldest waiting lines make way.
+class QueuedLog {
+ public:
+  QueuedLog() {
+    // The journal adds the time itself, and takes the level from a prefix.
+    logger_->set_pattern(is_journal_ ? "%v" : "%Y-%m-%dT%H:%M:%S.%e%z %l %v");
+  }
+
+  void write(Level level, std::string_view line) {
+    constexpr std::array kLevels = {spdlog::level::info, spdlog::level::warn, spdlog::level::err};
+    constexpr std::array kSyslogPrefixes = {"<6>", "<4>", "<3>"};
+    const auto index = static_cast<size_t>(level);
+    logger_->log(kLevels[index], "{}{}", is_journal_ ? kSyslogPrefixes[index] : "", line);
+  }
+
+  // Once lines flow again, since the warning would otherwise be dropped too.
+  void own_up_to_drops() {
+    const size_t total = dropped();
+    if (total == owned_up_to_ || !is_idle()) return;
+    const size_t before = owned_up_to_.exchange(total);
+    if (total > before)
+      write(Level::warning, fmt::format("the log was not read in time; dropped={}", total - before));
+  }
+
+  void add_empty_entry() { logger_->flush(); }
+  size_t dropped() const { return queue_->overrun_counter(); }
+  bool is_idle() const { return queue_->queue_size() == 0; }
+
+ private:
+  static constexpr size_t kWaitingLines = 2048;
+
+  const bool is_journal_ = stderr_is_journal();
+  std::shared_ptr<spdlog::details::thread_pool> queue_ = [] {
+    spdlog::init_thread_pool(kWaitingLines, 1);
+    return spdlog::thread_pool();
+  }();
+  std::shared_ptr<spdlog::logger> logger_ =
+      spdlog::create_async_nb<spdlog::sinks::stderr_sink_mt>("nbmilter");
+  std::atomic<size_t> owned_up_to_ = 0;
+};
+
+QueuedLog& the_log() {
+  static QueuedLog instance;
+  return instance;
+}
+
 }  // namespace
 
 void log(Level level, std::string_view text) {
-  constexpr std::array kLevels = {spdlog::level::info, spdlog::level::warn, spdlog::level::err};
-  constexpr std::array kSyslogPrefixes = {"<6>", "<4>", "<3>"};
-  // The journal adds the time itself, and takes the level from a prefix.
-  static const bool journal = stderr_is_journal();
-  static spdlog::logger logger = [] {
-    spdlog::logger made("", std::make_shared<spdlog::sinks::stderr_sink_mt>());
-    made.set_pattern(journal ? "%v" : "%Y-%m-%dT%H:%M:%S.%e%z %l %v");
-    return made;
-  }();
-  const auto index = static_cast<size_t>(level);
-  logger.log(kLevels[index], "{}{}", journal ? kSyslogPrefixes[index] : "",
-             std::ranges::all_of(text, is_printable_ascii) ? text : std::string_view(printable(text)));
+  the_log().own_up_to_drops();
+  the_log().write(level,
+                  std::ranges::all_of(text, is_printable_ascii) ? text : std::string_view(printable(text)));
+}
+
+size_t dropped_log_lines() {
+  return the_log().dropped();
+}
+
+void finish_log() {
+  // The queue is empty as soon as its last line is taken, which is before that is written. So an entry that
+  // writes nothing goes last.
+  the_log().add_empty_entry();
+  for (int waited = 0; waited < 1000 && !the_log().is_idle(); ++waited)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
 std::string message_line(std::string_view queue_id, const Client& client, const SessionOutcome& outcome) {

@@ -9,13 +9,14 @@
 
 #include <map>
 
+#include "daemon/service/log.h"
+
 namespace nbmilter {
 namespace {
 
 using prometheus::Counter;
 using prometheus::Histogram;
 using prometheus::MetricFamily;
-using SnapshotSource = std::function<std::shared_ptr<const Snapshot>()>;
 
 // Every pair that `decide` can give. A series that exists from the start has a rate from the start.
 constexpr std::array<std::pair<Verdict, Disposition>, 8> kOutcomes = {
@@ -36,23 +37,31 @@ MetricFamily gauge(const char* name, const char* help, double value,
   return {name, help, prometheus::MetricType::Gauge, {metric}};
 }
 
+MetricFamily counter(const char* name, const char* help, size_t count) {
+  prometheus::ClientMetric metric;
+  metric.counter.value = static_cast<double>(count);
+  return {name, help, prometheus::MetricType::Counter, {metric}};
+}
+
 // Read at each scrape, so that the age is current and an old model leaves no series behind.
-class ModelGauges : public prometheus::Collectable {
+class Readings : public prometheus::Collectable {
  public:
-  explicit ModelGauges(SnapshotSource snapshot) : snapshot_(std::move(snapshot)) {}
+  explicit Readings(SnapshotSource snapshot) : snapshot_(std::move(snapshot)) {}
 
   std::vector<MetricFamily> Collect() const override {
     const auto snapshot = snapshot_();
     const Knowledge& knowledge = snapshot->knowledge;
-    std::vector<MetricFamily> gauges = {
+    std::vector<MetricFamily> readings = {
+        counter("nbmilter_log_lines_dropped_total", "Log lines lost because stderr was not read",
+                dropped_log_lines()),
         gauge("nbmilter_model_loaded", "0 while mail passes as untrained", knowledge.classifier ? 1 : 0)};
-    if (!knowledge.classifier) return gauges;
+    if (!knowledge.classifier) return readings;
     const std::chrono::duration<double> age = std::chrono::file_clock::now() - snapshot->model_written;
-    gauges.push_back(
+    readings.push_back(
         gauge("nbmilter_model_age_seconds", "Time since the model in force was written", age.count()));
-    gauges.push_back(gauge("nbmilter_model_info", "The model in force", 1,
-                           {{"id", knowledge.model.id}, {"classifier", knowledge.model.classifier}}));
-    return gauges;
+    readings.push_back(gauge("nbmilter_model_info", "The model in force", 1,
+                             {{"id", knowledge.model.id}, {"classifier", knowledge.model.classifier}}));
+    return readings;
   }
 
  private:
@@ -86,7 +95,7 @@ struct Metrics::Series {
                                   .Help("0 if the config or the model on disk could not be used")
                                   .Register(*registry)
                                   .Add({});
-  std::shared_ptr<ModelGauges> model;
+  std::shared_ptr<Readings> readings;
   std::optional<prometheus::Exposer> exposer;
 };
 
@@ -100,7 +109,7 @@ Metrics::Metrics(size_t port, SnapshotSource snapshot) : series_(std::make_uniqu
   for (size_t index = 0; index < kLimitNames.size(); ++index) {
     series_->limits[static_cast<Limit>(index)] = &limits.Add({{"limit", std::string(kLimitNames[index])}});
   }
-  series_->model = std::make_shared<ModelGauges>(std::move(snapshot));
+  series_->readings = std::make_shared<Readings>(std::move(snapshot));
   try {
     series_->exposer.emplace(fmt::format("127.0.0.1:{}", port));
   } catch (const std::runtime_error&) {
@@ -108,7 +117,7 @@ Metrics::Metrics(size_t port, SnapshotSource snapshot) : series_(std::make_uniqu
                   fmt::format("no metrics: cannot listen on 127.0.0.1:{}; is metrics_port in use?", port));
   }
   series_->exposer->RegisterCollectable(series_->registry);
-  series_->exposer->RegisterCollectable(series_->model);
+  series_->exposer->RegisterCollectable(series_->readings);
 }
 
 Metrics::~Metrics() = default;

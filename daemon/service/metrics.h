@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 
 #include "daemon/milter/session.h"
@@ -11,7 +10,7 @@ namespace nbmilter {
 class Metrics {
  public:
   // `snapshot` is called at each scrape. Throws Failure if the port is taken.
-  Metrics(size_t port, std::function<std::shared_ptr<const Snapshot>()> snapshot);
+  Metrics(size_t port, SnapshotSource snapshot);
   ~Metrics();
 
   void count_message(const SessionOutcome& outcome);

@@ -1,7 +1,6 @@
 #include "daemon/service/server.h"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
 
@@ -10,12 +9,13 @@
 #include <mutex>
 #include <thread>
 
-#include "daemon/learning/model_keeper.h"
-#include "daemon/learning/state_owner.h"
 #include "daemon/milter/adapter.h"
+#include "daemon/service/descriptors.h"
 #include "daemon/service/metrics.h"
-#include "daemon/service/running_daemon.h"
 #include "daemon/service/sockets.h"
+#include "daemon/service/store_jobs.h"
+#include "daemon/site/privileges.h"
+#include "daemon/site/running_daemon.h"
 
 namespace nbmilter {
 namespace {
@@ -34,31 +34,9 @@ sigset_t signal_set(std::initializer_list<int> signals) {
   return set;
 }
 
-// libmilter's accept loop spins when descriptors run out.
-void raise_descriptor_limit() {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
-
-// Root would leave files there that the service could not rewrite.
-void become_owner_of(const std::filesystem::path& state_dir) {
-  const Identity owner = prepare_to_act_in(state_dir);
-  if (owner.user != geteuid() && (setgid(owner.group) != 0 || setuid(owner.user) != 0)) {
-    fail_on_file("become the owner of", state_dir);
-  }
-}
-
 class Server : public MilterHost {
  public:
-  Server(const Settings& settings, const std::filesystem::path& config_path)
-      : lock_(settings.state_dir),
-        keeper_(
-            settings, config_path, [] { kill(getpid(), SIGUSR1); },
-            [](bool is_error, const std::string& text) {
-              log(is_error ? Level::error : Level::info, text);
-            }) {
+  explicit Server(const Settings& settings) : lock_(settings.state_dir) {
     const Loaded loaded = load_first_snapshot(settings);
     snapshot_ = loaded.snapshot;
     try {
@@ -104,8 +82,6 @@ class Server : public MilterHost {
                                               : fmt::format("model={} classifier={} ham={} spam={}", info.id,
                                                             info.classifier, info.ham, info.spam);
     lock_.announce(info.id);
-    keeper_.configure(loaded.snapshot->settings);
-    keeper_.serving(info.id);
     if (metrics_) metrics_->set_loaded(loaded.succeeded());
     for (const Remark& remark : loaded.remarks) log(remark.level, remark.text);
     log(loaded.succeeded() ? Level::info : Level::warning, fmt::format("{} {}", event, model));
@@ -114,7 +90,6 @@ class Server : public MilterHost {
   }
 
   DaemonLock lock_;
-  ModelKeeper keeper_;
   mutable std::mutex snapshot_mutex_;
   std::shared_ptr<const Snapshot> snapshot_;
   std::optional<Metrics> metrics_;
@@ -147,21 +122,27 @@ void serve(const SettingsSource& read_settings, const std::filesystem::path& con
   make_state_dir(settings.state_dir);
   Listener listener(settings);
   become_owner_of(settings.state_dir);
-  Server server(settings, config_path);
+  Server server(settings);
+  start_store_thread([&server] { return server.snapshot(); },
+                     {reporting_this_host(), renewing_the_model(config_path), delivering_reports()});
   std::thread([&] {
     run_milter(listener.descriptor(), server);
     log(Level::error, "libmilter gave up; syslog's mail facility has its reason");
+    finish_log();
     _exit(EX_SOFTWARE);
   }).detach();
   sd_notify(0, "READY=1");
 
+  DescriptorWatch descriptors(listener);
   for (int signal = 0; signal != SIGTERM && signal != SIGINT;) {
-    signal = sigwaitinfo(&signals, nullptr);
+    const timespec until_next_look = descriptors.look();
+    signal = sigtimedwait(&signals, nullptr, &until_next_look);
     if (signal == SIGHUP || signal == SIGUSR1) server.reload(read_settings);
   }
   sd_notify(0, "STOPPING=1");
   listener.close();
   drain();
+  finish_log();
   // libmilter's threads cannot be joined, so nothing that they use may be destroyed.
   _exit(EX_OK);
 }

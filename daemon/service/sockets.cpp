@@ -106,10 +106,12 @@ Descriptor connect_to(const SocketAddress& address, int seconds) {
   return connect(connection.get(), endpoint.get(), endpoint.size) == 0 ? std::move(connection) : Descriptor();
 }
 
-Listener::Listener(const Settings& settings) {
+Listener::Listener(const Settings& settings)
+    : address_(settings.listen), stand_in_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
   const Endpoint endpoint = Endpoint::resolve(settings.listen);
   socket_ = Descriptor(socket(endpoint.storage.ss_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  if (!socket_) fail_to_listen(settings.listen, errno);
+  shown_ = Descriptor(dup(socket_.get()));
+  if (!shown_ || !stand_in_) fail_to_listen(settings.listen, errno);
   Descriptor folder;
   if (settings.listen.is_unix()) {
     // Locked until we listen, so that of two daemons that start at once only one finds the path free.
@@ -132,11 +134,23 @@ Listener::Listener(const Settings& settings) {
 }
 
 // libmilter ends every connection if its listener fails, so the descriptor becomes one that is never ready.
+void Listener::pause() {
+  eventfd_t unread = 0;
+  eventfd_read(stand_in_.get(), &unread);
+  dup2(stand_in_.get(), shown_.get());
+}
+
+// libmilter is asleep on the stand-in. Woken, it goes on only if a connection waits, so one is made.
+void Listener::resume() {
+  dup2(socket_.get(), shown_.get());
+  connect_to(address_, 1);
+  eventfd_write(stand_in_.get(), 1);
+}
+
 void Listener::close() {
   if (!bound_path_.empty()) unlink(std::exchange(bound_path_, {}).c_str());
-  const Descriptor listening(dup(socket_.get()));
-  dup2(Descriptor(eventfd(0, 0)).get(), socket_.get());
-  shutdown(listening.get(), SHUT_RDWR);
+  pause();
+  shutdown(socket_.get(), SHUT_RDWR);
 }
 
 }  // namespace nbmilter

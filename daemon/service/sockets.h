@@ -32,12 +32,19 @@ class Listener {
   Listener(const Listener&) = delete;
   ~Listener() { close(); }
 
-  int descriptor() const { return socket_.get(); }
+  // For libmilter to accept on.
+  int descriptor() const { return shown_.get(); }
+  // Between these two, the descriptor shows no connection.
+  void pause();
+  void resume();
   // Refuses new connections, without disturbing a thread that waits on the descriptor.
   void close();
 
  private:
+  SocketAddress address_;
   Descriptor socket_;
+  Descriptor stand_in_;  // ready only when told
+  Descriptor shown_;     // a copy of one of those two
   std::filesystem::path bound_path_;
 };
 

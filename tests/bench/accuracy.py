@@ -13,7 +13,7 @@ import textwrap
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import made_up
+from demo import made_up
 from harness.site import Site
 
 from .corpus import Corpus, Message, paths, write_index

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from email.message import EmailMessage
 from functools import partial
 
-from harness import made_up
+from demo import made_up
 from harness.site import Site
 
 from .corpus import Corpus

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 
-from harness import made_up
-from harness.milter import events
+from demo import made_up
+from demo.milter import events
 from harness.site import Site
 
 from .corpus import Corpus, paths

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 
-from harness import made_up
+from demo import made_up
 from harness.postgresql import PostgreSQL
 from harness.site import Site
 

@@ -6,8 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness.milter import Milter
-from harness.process import Server, connect, free_port, scratch_folder
+from demo.milter import Milter, connect
+from harness.process import Server, free_port, scratch_folder
 from harness.site import PROGRAM
 
 from .corpus import Message, paths

@@ -3,7 +3,7 @@
 import itertools
 import os
 
-from harness import made_up
+from demo import made_up
 from harness.site import Site
 from harness.waiting import wait_for
 

@@ -13,10 +13,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest import mock
 
+from demo.milter import Address, Event, Milter, events
 from harness import sandbox
-from harness.milter import Event, Milter, events
 from harness.mta import Postfix
-from harness.process import Address, free_port
+from harness.process import free_port
 from harness.site import Site
 
 from .corpus import Corpus, paths, write_index

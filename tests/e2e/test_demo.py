@@ -3,14 +3,14 @@ import re
 import subprocess
 import sys
 
-from harness import made_up
+from demo import made_up
 from harness.site import CHECKOUT, Site
 
 
 def demo(*arguments):
     environment = {
         **os.environ,
-        "PYTHONPATH": f"{CHECKOUT}/tests/e2e:{CHECKOUT}/tests",
+        "PYTHONPATH": f"{CHECKOUT}/docs",
         "NBMILTER": Site.program,
     }
     command = [sys.executable, "-B", "-m", "demo", *arguments]

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import made_up
+from demo import made_up
 from harness.process import free_port, owned_folder
 
 

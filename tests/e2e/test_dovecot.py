@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import made_up
+from demo import made_up
 from harness.process import as_user, owned_folder
 from harness.site import CHECKOUT
 

@@ -2,7 +2,7 @@ import html.parser
 import re
 
 import pytest
-from harness import made_up
+from demo import made_up
 
 
 @pytest.fixture

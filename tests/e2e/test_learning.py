@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from harness import made_up
+from demo import made_up
 from harness.postgresql import PostgreSQL
 
 CAMPAIGN = "timeshare villa cruise resort lagoon getaway cabin voyage sunset marina"

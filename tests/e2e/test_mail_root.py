@@ -4,7 +4,7 @@ import os
 import subprocess
 
 import pytest
-from harness import made_up
+from demo import made_up
 
 OUR_VERDICT = b"X-Spam-Status: Yes, score=7.214 probability=0.9993 model=3fa2c1d0\n"
 OTHER_VERDICT = b"X-Spam-Flag: YES\nX-Spam-Status: Yes, score=9.1 required=5.0\n"

@@ -5,7 +5,7 @@ import os
 import resource
 
 import pytest
-from harness import made_up
+from demo import made_up
 
 
 def test_standard_input_may_be_a_gzipped_mbox(trained):

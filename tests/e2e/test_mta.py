@@ -4,11 +4,12 @@ import email
 import re
 import signal
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
-from harness import made_up
+from demo import made_up
 from harness.process import free_port, owned_folder
 from harness.site import CHECKOUT
 from harness.waiting import DEADLINE, wait_for
@@ -50,7 +51,8 @@ def test_tags_and_rejects(site, mta, tcp):
         assert server.send(SPAM, session=session) == (550, "5.7.1 100% spam, %s")
         code, text = server.send(HAM, session=session)
     assert code == 250
-    assert re.search(r"queue_id=(\w+) client=127.0.0.1 verdict=ham", daemon.log.splitlines()[-1])[1] in text
+    logged = daemon.wait_for_log("client=127.0.0.1 verdict=ham", 2)[-1]
+    assert re.search(r"queue_id=(\w+)", logged)[1] in text
     server.delivered(3)
     assert fields(server.deliver(SPAM, recipients=["postmaster@example.test"]), "X-Spam") == ["Yes"]
 
@@ -73,13 +75,36 @@ def test_actions_add_up_and_exempt_mail_loses_forged_headers(site, mta):
     assert b"x-spam" not in server.deliver(FORGED + GTUBE, sender="ann@friend.example").lower()
 
 
+def score_on_the_wire(stored):
+    return pytest.approx(float(re.search(r"score=(\S+)", fields(stored, "X-Spam-Status")[0])[1]), abs=0.001)
+
+
 def test_a_message_has_one_score_on_the_wire_and_as_stored(site, mta):
     site.configure(subject_tag="[SPAM]").serve()
     server = mta(site.address)
     for message in HAM, SPAM:
         stored = server.deliver(message)
-        score = float(re.search(r"score=(\S+)", fields(stored, "X-Spam-Status")[0])[1])
-        assert site.classify(stored)["score"] == pytest.approx(score, abs=0.001)
+        assert site.classify(stored)["score"] == score_on_the_wire(stored)
+
+
+@pytest.mark.parametrize("missing", ["X-None", "Date", "Message-ID", "Date|Message-ID"])
+def test_neither_the_helo_nor_a_missing_field_makes_the_stored_copy_another_message(site, mta, missing):
+    site.serve()
+    server = mta(
+        site.address, **({"local_header_rewrite_clients": ""} if "postfix" in mta.__qualname__ else {})
+    )
+    message = re.sub(rb"(?m)^(%s):.*\n" % missing.encode(), b"", HAM)
+    with server.smtp() as session:
+        session.ehlo("by")
+        session.mail("sender@example.org")
+        session.rcpt("user@example.test")
+        time.sleep(1.1 if missing == "Date" else 0)  # so that the MTA's two times differ
+        assert session.data(message.replace(b"\n", b"\r\n"))[0] == 250
+    (stored,) = server.delivered(1)
+    assert site.classify(stored)["score"] == score_on_the_wire(stored)
+    for copy in message, stored:
+        site.run("learn", "--ham", stdin=copy)
+    assert site.status()["ham"] == 251
 
 
 def test_odd_messages_get_their_headers(site, mta):
@@ -189,6 +214,7 @@ def test_postfix_reports_logins_and_clients(site, postfix):
     with server.smtp("127.0.0.9") as session:
         server.send(GTUBE, session=session)
     assert [fields(stored, "X-Spam") for stored in server.delivered(2)] == [[], []]
+    daemon.wait_for_log("reason=", 2)
     assert re.findall(r"reason=(\w+)", daemon.log) == ["authenticated", "trusted_networks"]
 
 

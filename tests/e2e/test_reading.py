@@ -4,7 +4,7 @@ import base64
 import re
 
 import pytest
-from harness import made_up
+from demo import made_up
 
 GTUBE = "XJS*C4JDBQADN1.NSBN3*2IDNEN*GTUBE-STANDARD-ANTI-UBE-TEST-EMAIL*C.34X"
 RELAYED = (

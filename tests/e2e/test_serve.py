@@ -1,22 +1,25 @@
 """The daemon as an MTA and a service manager see it."""
 
+import contextlib
 import os
 import re
+import resource
 import signal
 import socket
 import stat
 import struct
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 from resource import RLIMIT_NOFILE, getrlimit, setrlimit
 
 import pytest
-from harness import made_up
-from harness.milter import events, packet
-from harness.process import connect, free_port, owned_folder
+from demo import made_up
+from demo.milter import connect, events, packet
+from harness.process import free_port, owned_folder
 from harness.site import CHECKOUT
-from harness.waiting import DEADLINE
+from harness.waiting import DEADLINE, wait_for
 
 HAM = made_up.ham(1, seed=1)[0]
 SPAM = made_up.spam(1, seed=1)[0]
@@ -311,7 +314,7 @@ def test_metrics_follow_messages_limits_and_reloads(trained):
     for message in HAM, HAM, GTUBE:
         trained.send(message)
     trained.send(b"Content-Type: message/rfc822\n\n" * 300 + b"deep\n")
-    assert "limits=depth" in daemon.log
+    daemon.wait_for_log("limits=depth")
     reload(daemon)
     trained.configure(prior=3)
     reload(daemon)
@@ -346,3 +349,37 @@ def test_a_taken_metrics_port_does_not_stop_the_mail(site):
         daemon = site.configure(metrics_port=squatter.getsockname()[1]).serve()
     assert "error no metrics" in daemon.log
     assert site.send(HAM).action == "accept"
+
+
+@pytest.mark.threads
+def test_mail_flows_while_nobody_reads_the_log(trained):
+    port = free_port()
+    trained.configure(metrics_port=port)
+    with subprocess.Popen(trained.command("serve"), stderr=subprocess.PIPE) as daemon:
+        try:
+            assert b"started" in daemon.stderr.readline()
+            with trained.connect() as milter:
+                for _ in range(3000):
+                    assert milter.send(made_up.message()).status["model"]
+            assert scrape(port)["nbmilter_log_lines_dropped_total"] > 0
+            daemon.terminate()
+            assert daemon.wait(DEADLINE) == 0
+        finally:
+            daemon.kill()
+
+
+@pytest.mark.unsanitized
+def test_rests_while_it_is_out_of_descriptors_and_then_goes_on(trained):
+    daemon = trained.serve(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (40, 40)))
+    with trained.connect() as early, contextlib.ExitStack() as crowd:
+        for _ in range(60):
+            crowd.enter_context(connect(trained.address))
+        daemon.wait_for_log("out of file descriptors")
+
+        def is_at_rest():
+            states = [path.read_text().split()[2] for path in Path(f"/proc/{daemon.pid}/task").glob("*/stat")]
+            return "R" not in states
+
+        wait_for(lambda: all(is_at_rest() for _ in range(20)), "every thread to sleep")
+        assert early.send(HAM).headers["X-Spam"] == "No"
+    assert trained.send(SPAM).headers["X-Spam"] == "Yes"

@@ -8,7 +8,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import made_up
+from demo import made_up
 from harness.waiting import wait_for
 
 PROBE = made_up.message()

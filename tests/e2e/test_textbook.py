@@ -6,7 +6,7 @@ import math
 import re
 
 import pytest
-from harness import made_up
+from demo import made_up
 from harness.waiting import wait_for
 
 

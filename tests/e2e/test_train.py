@@ -9,7 +9,7 @@ import sqlite3
 import subprocess
 
 import pytest
-from harness import made_up
+from demo import made_up
 from harness.process import owned_folder
 from harness.waiting import wait_for
 

@@ -6,8 +6,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from demo.milter import connect
 from harness import packages
-from harness.process import Server, connect
+from harness.process import Server
 
 ESSENTIAL = """
 base-files base-passwd bash coreutils dash diffutils dpkg findutils grep gzip init-system-helpers

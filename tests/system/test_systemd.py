@@ -7,8 +7,8 @@ import struct
 import subprocess
 
 import pytest
-from harness import made_up
-from harness.milter import events, packet
+from demo import made_up
+from demo.milter import events, packet
 from harness.site import CHECKOUT
 from harness.waiting import wait_for
 from machine import Machine, debian

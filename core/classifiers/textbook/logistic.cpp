@@ -157,10 +157,16 @@ std::unique_ptr<Classifier> load(std::string_view tables) {
   return std::make_unique<LogisticClassifier>(ByteReader(tables));
 }
 
+std::string settings_used(const TrainingSettings& settings) {
+  std::string text;
+  for (const auto step : kSwitches) text += settings.logistic.*step ? '1' : '0';
+  return text + ' ' + std::to_string(settings.logistic.vocabulary);
+}
+
 }  // namespace
 
 Engine logistic_engine() {
-  return {"logistic", 2, train, load, words};
+  return {"logistic", 2, train, load, words, settings_used};
 }
 
 }  // namespace nbmilter

@@ -1,5 +1,7 @@
 // P(message | class) is the product, over the message's distinct terms, of the share of the class's messages
 // that hold the term. It is summed as logarithms, since a few dozen such shares multiply to 0.
+#include <fmt/core.h>
+
 #include <cmath>
 #include <unordered_set>
 
@@ -101,10 +103,14 @@ std::unique_ptr<Classifier> load(std::string_view tables) {
   return std::make_unique<OccurrenceClassifier>(ByteReader(tables));
 }
 
+std::string settings_used(const TrainingSettings& settings) {
+  return fmt::format("{}", settings.occurrence_unseen);
+}
+
 }  // namespace
 
 Engine occurrence_engine() {
-  return {"occurrence", 1, train, load, body_words};
+  return {"occurrence", 1, train, load, body_words, settings_used};
 }
 
 }  // namespace nbmilter

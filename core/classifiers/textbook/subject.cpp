@@ -1,5 +1,7 @@
 // P(message | class) is the product, over the vocabulary, of P(word | class) for each word in the Subject and
 // 1 - P(word | class) for each word that is not.
+#include <fmt/core.h>
+
 #include <cmath>
 #include <utility>
 
@@ -90,10 +92,14 @@ std::unique_ptr<Classifier> load(std::string_view tables) {
   return std::make_unique<SubjectClassifier>(ByteReader(tables));
 }
 
+std::string settings_used(const TrainingSettings& settings) {
+  return fmt::format("{}", settings.subject_smoothing);
+}
+
 }  // namespace
 
 Engine subject_engine() {
-  return {"subject", 2, train, load, subject_words};
+  return {"subject", 2, train, load, subject_words, settings_used};
 }
 
 }  // namespace nbmilter

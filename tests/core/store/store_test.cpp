@@ -56,13 +56,13 @@ class StoreTest : public testing::TestWithParam<std::string> {
     const char* server = std::getenv("NBMILTER_TEST_POSTGRESQL");
     ASSERT_NE(server, nullptr) << "run this through ctest, which starts PostgreSQL";
     const std::string schema = fmt::format("test{}", current_time());
-    open_postgresql(server, kPatient)->execute(("CREATE SCHEMA " + schema).c_str());
+    open_postgresql(server, kLongTimeouts)->execute(("CREATE SCHEMA " + schema).c_str());
     uri_ = fmt::format("{}&options=-csearch_path%3D{}", server, schema);
   }
   void TearDown() override { fs::remove_all(folder_); }
 
-  std::unique_ptr<Database> connect(const Patience& patience = kPatient) {
-    return open_store(uri_, folder_, patience);
+  std::unique_ptr<Database> connect(const Timeouts& timeouts = kLongTimeouts) {
+    return open_store(uri_, folder_, timeouts);
   }
   Database& store() { return *(store_ ? store_ : store_ = connect()); }
 
@@ -98,7 +98,7 @@ class StoreTest : public testing::TestWithParam<std::string> {
 
   std::vector<std::string> kept() {
     std::vector<std::string> ids;
-    for (const Generation& generation : read_history(store()).generations) ids.push_back(generation.id);
+    for (const Generation& generation : read_generations(store()).kept) ids.push_back(generation.id);
     return ids;
   }
 
@@ -207,7 +207,7 @@ TEST_P(StoreTest, OneConnectionTrainsAtATime) {
 
 TEST_P(StoreTest, AnImpatientWriterGivesUpOnABusyStore) {
   const Transaction busy(store(), Access::exclusive);
-  EXPECT_THROW(record_reports(*connect(kImpatient), std::vector{reported(1, ham, 1)}), StoreUnavailable);
+  EXPECT_THROW(record_reports(*connect(kShortTimeouts), std::vector{reported(1, ham, 1)}), StoreUnavailable);
 }
 
 TEST_P(StoreTest, KeepsTheLastGenerationsAndNoneTwice) {
@@ -224,9 +224,9 @@ TEST_P(StoreTest, ARollbackNeverReturnsToAWithdrawnModel) {
   const std::string first = train(0, 2);
   train(40, 2);
   EXPECT_EQ(roll_back(store())->info().id, first);
-  EXPECT_TRUE(read_history(store()).on_hold());
+  EXPECT_TRUE(read_generations(store()).on_hold());
   train(80, 2);
-  EXPECT_FALSE(read_history(store()).on_hold());
+  EXPECT_FALSE(read_generations(store()).on_hold());
   EXPECT_EQ(roll_back(store())->info().id, first);
   EXPECT_FAILS(roll_back(store()), "no earlier model");
 }

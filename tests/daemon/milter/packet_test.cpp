@@ -13,7 +13,7 @@
 namespace nbmilter {
 namespace {
 
-constexpr std::chrono::minutes kPatience(1);
+constexpr std::chrono::minutes kTimeouts(1);
 
 class PacketThreads : public testing::Test {
  protected:
@@ -24,11 +24,11 @@ class PacketThreads : public testing::Test {
     filter = Descriptor(ends[1]);
   }
 
-  void send(std::string_view bytes) const { ASSERT_TRUE(send_packets(mta.get(), bytes, kPatience)); }
+  void send(std::string_view bytes) const { ASSERT_TRUE(send_packets(mta.get(), bytes, kTimeouts)); }
 
   // The command and the data, or "none".
-  std::string read(std::chrono::milliseconds patience = kPatience) {
-    const auto packet = reader.read(filter.get(), patience);
+  std::string read(std::chrono::milliseconds limit = kTimeouts) {
+    const auto packet = reader.read(filter.get(), limit);
     return packet ? std::string(1, packet->command).append(std::string_view(packet->data.get(), packet->size))
                   : "none";
   }
@@ -88,7 +88,7 @@ TEST_F(PacketThreads, GivesUpOnABadLengthAStallAndAHangUp) {
   EXPECT_EQ(read(std::chrono::milliseconds(1)), "none");
   mta = Descriptor();
   EXPECT_EQ(read(), "none");
-  EXPECT_FALSE(send_packets(filter.get(), "x", kPatience));
+  EXPECT_FALSE(send_packets(filter.get(), "x", kTimeouts));
 }
 
 }  // namespace

@@ -8,7 +8,9 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from .process import Address, Server, connect, free_port, owned_folder
+from demo.milter import Address, connect
+
+from .process import Server, free_port, owned_folder
 from .sandbox import HOST_NAME
 from .waiting import DEADLINE, wait_for
 

@@ -15,8 +15,6 @@ from typing import Any, Self
 
 from .waiting import DEADLINE, wait_for
 
-Address = Path | tuple[str, int]
-
 _SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|: runtime error: ")
 
 
@@ -55,21 +53,6 @@ def as_user(user: str | None, command: Sequence[str | Path]) -> list[str]:
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return int(listener.getsockname()[1])
-
-
-def connect(address: Address) -> socket.socket:
-    if isinstance(address, tuple):
-        connection = socket.create_connection(address, DEADLINE)
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        return connection
-    connection = socket.socket(socket.AF_UNIX)
-    try:
-        connection.connect(str(address))
-    except OSError:
-        connection.close()
-        raise
-    connection.settimeout(DEADLINE)
-    return connection
 
 
 class Server:

@@ -9,9 +9,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
 
-from . import made_up
-from .milter import Milter, Outcome
-from .process import Address, Server, as_user, refuse_sanitizer_report, scratch_folder
+from demo import made_up
+from demo.milter import Address, Milter, Outcome
+
+from .process import Server, as_user, refuse_sanitizer_report, scratch_folder
 
 CHECKOUT = Path(__file__).resolve().parents[3]
 PROGRAM = Path(os.environ.get("NBMILTER", CHECKOUT / "build/nbmilter")).resolve()
@@ -123,6 +124,7 @@ class Site:
         """Starts the daemon and waits until it answers. `options` go to Popen."""
         self.daemons.append(daemon := Daemon())
         daemon.launch(self.command("serve", user=user), lambda: Milter(self.address).close(), **options)
+        daemon.wait_for_log("started ")
         return daemon
 
     def connect(self, **client: Any) -> Milter:

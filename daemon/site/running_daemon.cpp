@@ -1,4 +1,4 @@
-#include "daemon/service/running_daemon.h"
+#include "daemon/site/running_daemon.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>

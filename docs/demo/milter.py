@@ -2,19 +2,21 @@
 
 import contextlib
 import re
+import socket
 import struct
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Self
 
-from .process import Address, connect
-
+Address = Path | tuple[str, int]
 Event = tuple[bytes, bytes]
 
 ALL_OPTIONS = 0x1FFFFF
 _ALL_ACTIONS = 0x1FF
 _KEEP_LEADING_SPACE = 0x100000
 _CHUNK = 65535
+_TIMEOUT = 60
 
 # For each event, the options by which a filter declines it, and declines to answer it.
 _OPTIONS = {
@@ -29,6 +31,21 @@ _OPTIONS = {
     b"E": (0, 0),
 }
 _VERDICTS = {b"a": "accept", b"r": "reject", b"t": "tempfail", b"d": "discard"}
+
+
+def connect(address: Address) -> socket.socket:
+    if isinstance(address, tuple):
+        connection = socket.create_connection(address, _TIMEOUT)
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return connection
+    connection = socket.socket(socket.AF_UNIX)
+    try:
+        connection.connect(str(address))
+    except OSError:
+        connection.close()
+        raise
+    connection.settimeout(_TIMEOUT)
+    return connection
 
 
 @dataclass

@@ -1,4 +1,4 @@
-#include "daemon/learning/times.h"
+#include "daemon/console/times.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "daemon/commands/output.h"
+#include "daemon/console/output.h"
 
 #include <fmt/core.h>
 #include <sysexits.h>

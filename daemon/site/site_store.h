@@ -1,4 +1,4 @@
-// The store that the settings name, as commands use it.
+// The store that the settings name, as commands use it. Once it is open, root works as state_dir's owner.
 #pragma once
 
 #include <memory>
@@ -6,14 +6,13 @@
 
 #include "config/settings.h"
 #include "core/store/generations.h"
-#include "daemon/learning/state_owner.h"
 
 namespace nbmilter {
 
-// Makes what is missing and takes in waiting reports. While it lives, root acts as state_dir's owner.
+// Makes what is missing and takes in waiting reports.
 class SiteStore {
  public:
-  explicit SiteStore(const Settings& settings, const Patience& patience = kPatient);
+  explicit SiteStore(const Settings& settings, const Timeouts& timeouts = kLongTimeouts);
 
   Database& database() { return *database_; }
   // Keeps other trainings, on any host, away until this closes. Says so on stderr if it has to wait.
@@ -24,7 +23,6 @@ class SiteStore {
 
  private:
   std::filesystem::path state_dir_;
-  ActingAs acting_;
   std::unique_ptr<Database> database_;
 };
 

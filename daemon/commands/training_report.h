@@ -4,7 +4,7 @@
 #include <span>
 
 #include "core/learning/retraining.h"
-#include "daemon/learning/importing.h"
+#include "daemon/site/importing.h"
 
 namespace nbmilter {
 

@@ -1,4 +1,4 @@
-#include "daemon/learning/importing.h"
+#include "daemon/site/importing.h"
 
 #include <fmt/core.h>
 
@@ -8,12 +8,10 @@
 #include "core/mailbox/mail_root.h"
 #include "core/store/scans.h"
 #include "core/text/escape.h"
-#include "daemon/learning/state_owner.h"
+#include "daemon/site/privileges.h"
 
 namespace nbmilter {
 namespace {
-
-constexpr Identity kRoot;
 
 template <class T>
 void append(std::vector<T>& all, const std::vector<T>& more) {
@@ -22,6 +20,7 @@ void append(std::vector<T>& all, const std::vector<T>& more) {
 
 // The part of one mailbox that is still to be read.
 struct Backlog {
+  std::string user;
   std::vector<MailInput> inputs;
   std::vector<uint64_t> keys;  // of the inputs
   std::vector<uint64_t> done;  // of the other files
@@ -29,10 +28,10 @@ struct Backlog {
 
 Backlog find_backlog(const Mailbox& mailbox, const std::vector<uint64_t>& read_before,
                      std::vector<FolderCount>& counts) {
-  const ActingAs caller(kRoot);
   Backlog backlog;
+  backlog.user = user_name(mailbox.user);
   for (const SortedFolder& folder : mailbox.folders) {
-    FolderCount& count = counts.emplace_back(FolderCount{user_name(mailbox.user), folder.name, folder.label});
+    FolderCount& count = counts.emplace_back(FolderCount{backlog.user, folder.name, folder.label});
     for (const SortedFile& file : folder.files) {
       if (std::ranges::binary_search(read_before, file.key)) {
         ++count.read_before;
@@ -60,17 +59,14 @@ void ignore_vanished(std::vector<std::string>& errors) {
 
 ReadSummary read_lessons(std::span<const MailInput> inputs, const SiteMarks& marks, const Teacher& teacher,
                          const std::function<void(Lesson, size_t)>& take) {
-  const Identity owner = ActingAs::current();
-  const ActingAs caller(kRoot);
   std::vector<std::string> headerless;
-  ReadSummary summary = read_mail(inputs, marks, [&](Mail mail) -> std::function<void()> {
+  ReadSummary summary = read_mail_as_caller(inputs, marks, [&](Mail mail) -> std::function<void()> {
     if (field_name(mail.record.excerpt.bytes).empty()) {
       return [&headerless, source = std::move(mail.source)] { headerless.push_back(source); };
     }
     const Label label = mail.label.value_or(Label::ham);
     return [&, input = mail.input,
             lesson = Lesson::of(mail.record, label, teacher.user, teacher.reports, teacher.at)]() mutable {
-      const ActingAs acting(owner);
       take(std::move(lesson), input);
     };
   });
@@ -82,25 +78,27 @@ ReadSummary read_lessons(std::span<const MailInput> inputs, const SiteMarks& mar
 MailRootScan read_mail_root(const std::filesystem::path& root, const Settings& settings, Database& store,
                             Timestamp now, const std::function<void(Lesson)>& take) {
   MailRootScan scan;
-  const auto read_mailbox = [&, owner = ActingAs::current()](const Mailbox& mailbox) {
-    const ActingAs acting(owner);
-    const std::string name = printable(mailbox.path.string());
+  std::vector<std::filesystem::path> mailboxes;
+  as_caller([&] { mailboxes = find_mailboxes(root, scan.summary.errors); });
+  for (const std::filesystem::path& path : mailboxes) {
+    const std::string name = printable(path.string());
     const std::vector<uint64_t> read_before = read_scan(store, name);
-    Backlog backlog = find_backlog(mailbox, read_before, scan.folders);
-    ReadSummary summary =
-        read_lessons(backlog.inputs, settings.site_marks(), {user_name(mailbox.user), false, now},
-                     [&](Lesson lesson, size_t input) {
-                       take(std::move(lesson));
-                       backlog.done.push_back(backlog.keys[input]);
-                     });
+    Backlog backlog;
+    as_caller([&] {
+      backlog =
+          find_backlog(list_mailbox(path, settings.folders, scan.summary.errors), read_before, scan.folders);
+    });
+    ReadSummary summary = read_lessons(backlog.inputs, settings.site_marks(), {backlog.user, false, now},
+                                       [&](Lesson lesson, size_t input) {
+                                         take(std::move(lesson));
+                                         backlog.done.push_back(backlog.keys[input]);
+                                       });
     std::ranges::sort(backlog.done);
     if (backlog.done != read_before) write_scan(store, name, backlog.done);
     ignore_vanished(summary.errors);
     append(scan.summary.errors, summary.errors);
     append(scan.summary.not_mail, summary.not_mail);
-  };
-  const ActingAs caller(kRoot);
-  append(scan.summary.errors, walk_mail_root(root, settings.folders, read_mailbox));
+  }
   if (scan.folders.empty() && scan.summary.errors.empty()) {
     throw Failure(EX_NOINPUT, fmt::format("there is no Maildir under {}", root.string()));
   }

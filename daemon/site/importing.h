@@ -1,5 +1,4 @@
-// From mail on disk to lessons. Mail is read with the rights of whoever ran the command, even while root acts
-// as state_dir's owner; the callbacks run with the rights that the caller had.
+// From mail on disk to lessons.
 #pragma once
 
 #include <functional>

@@ -1,4 +1,4 @@
-#include "daemon/learning/site_store.h"
+#include "daemon/site/site_store.h"
 
 #include <fmt/core.h>
 
@@ -7,22 +7,17 @@
 #include "core/learning/live_model.h"
 #include "core/learning/selection.h"
 #include "core/store/spool.h"
-#include "daemon/commands/output.h"
-#include "daemon/service/running_daemon.h"
+#include "daemon/console/output.h"
+#include "daemon/site/privileges.h"
+#include "daemon/site/running_daemon.h"
 
 namespace nbmilter {
 namespace {
 
 using namespace std::chrono_literals;
 
-Identity made_state_dir_owner(const std::filesystem::path& state_dir) {
-  make_state_dir(state_dir);
-  return prepare_to_act_in(state_dir);
-}
-
-// Needs no rights once it is open.
 std::unique_ptr<Database> open_existing_store(const Settings& settings) {
-  const ActingAs acting(prepare_to_act_in(settings.state_dir));
+  work_as_owner_of(settings.state_dir);
   const std::filesystem::path file = sqlite_store_path(settings.state_dir);
   if (settings.store.empty() && !std::filesystem::exists(file)) {
     throw Failure(EX_NOINPUT,
@@ -57,10 +52,10 @@ bool await_daemon_model(const std::filesystem::path& state_dir, const std::strin
 
 }  // namespace
 
-SiteStore::SiteStore(const Settings& settings, const Patience& patience)
-    : state_dir_(settings.state_dir),
-      acting_(made_state_dir_owner(state_dir_)),
-      database_(open_store(settings.store, state_dir_, patience)) {
+SiteStore::SiteStore(const Settings& settings, const Timeouts& timeouts) : state_dir_(settings.state_dir) {
+  make_state_dir(state_dir_);
+  work_as_owner_of(state_dir_);
+  database_ = open_store(settings.store, state_dir_, timeouts);
   try {
     Spool(state_dir_).deliver(*database_, complain);
   } catch (const StoreUnavailable& busy) {

@@ -1,4 +1,4 @@
-#include "daemon/learning/training_report.h"
+#include "daemon/commands/training_report.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -8,8 +8,8 @@
 
 #include "core/mail/header_text.h"
 #include "core/text/escape.h"
-#include "daemon/commands/output.h"
-#include "daemon/learning/times.h"
+#include "daemon/console/output.h"
+#include "daemon/console/times.h"
 
 namespace nbmilter {
 namespace {

@@ -1,0 +1,101 @@
+#include "daemon/service/store_jobs.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <climits>
+#include <csignal>
+
+#include "core/learning/live_model.h"
+#include "core/os/child.h"
+#include "core/os/throttle.h"
+#include "core/store/hosts.h"
+#include "core/store/spool.h"
+#include "core/text/escape.h"
+#include "daemon/service/log.h"
+
+namespace nbmilter {
+namespace {
+
+std::string host_name() {
+  std::array<char, HOST_NAME_MAX + 1> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+class ModelRenewer {
+ public:
+  explicit ModelRenewer(std::string config_path) : config_path_(std::move(config_path)) {}
+
+  void operator()(const StoreRound& round) {
+    try {
+      const Snapshot& snapshot = round.snapshot;
+      if (!snapshot.settings.store.empty()) follow_shared_store(round);
+      if (!snapshot.knowledge.classifier && inspections_.is_due())
+        load_live_model(snapshot.settings.state_dir);
+    } catch (const OutdatedModel&) {
+      log(Level::info, "the model is from an older release; rebuilding it from the store");
+      train();
+    } catch (const UnusableModel& unusable) {
+      // A fault of the file was logged when it was loaded, and to reconnect would fetch the same model.
+      if (!round.snapshot.settings.store.empty()) log(Level::error, unusable.what());
+    }
+  }
+
+ private:
+  // Looks in every round, so a notice that was missed costs one round.
+  void follow_shared_store(const StoreRound& round) {
+    const std::string& serving = round.snapshot.knowledge.model.id;
+    const Generations generations = read_generations(round.store());
+    if (generations.live() == nullptr || generations.live()->id == serving) {
+      fetches_ = {};  // the same change of model may come again, after a rollback
+      return;
+    }
+    if (!fetches_.is_due(serving + generations.live()->id)) return;
+    try {
+      install_live_model(round.store(), round.snapshot.settings.state_dir);
+    } catch (const StoreUnavailable&) {
+      fetches_ = {};
+      throw;
+    }
+    kill(getpid(), SIGUSR1);
+  }
+
+  // In another process, so that its memory is never the daemon's.
+  void train() const {
+    std::vector<std::string> words = {"nbmilter", "train", "--if-new"};
+    if (!config_path_.empty()) words.insert(words.end(), {"--config", config_path_});
+    run_child("/proc/self/exe", words);
+  }
+
+  std::string config_path_;
+  Throttle inspections_;
+  Throttle fetches_;
+};
+
+}  // namespace
+
+StoreJob delivering_reports() {
+  return [](const StoreRound& round) {
+    const Spool spool(round.snapshot.settings.state_dir);
+    if (!spool.has_reports()) return;
+    spool.deliver(round.store(), [](const std::string& warning) { log(Level::error, warning); });
+  };
+}
+
+StoreJob reporting_this_host() {
+  return [heartbeats = Throttle()](const StoreRound& round) mutable {
+    const Settings& settings = round.snapshot.settings;
+    if (settings.store.empty()) return;
+    Database& store = round.store();
+    const std::string& model = round.snapshot.knowledge.model.id;
+    if (!heartbeats.is_due(settings.store + model)) return;
+    report_host(store, {host_name(), printable(settings.state_dir.string()), model, current_time()});
+  };
+}
+
+StoreJob renewing_the_model(const std::filesystem::path& config_path) {
+  return ModelRenewer(config_path);
+}
+
+}  // namespace nbmilter

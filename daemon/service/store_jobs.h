@@ -1,0 +1,20 @@
+// What the daemon does on the store's thread.
+#pragma once
+
+#include <filesystem>
+
+#include "daemon/service/store_thread.h"
+
+namespace nbmilter {
+
+// Moves waiting reports into the store.
+StoreJob delivering_reports();
+
+// On a shared store: tells it which model this host has.
+StoreJob reporting_this_host();
+
+// Has a model from an older release rebuilt and, on a shared store, fetches each new one.
+// `config_path` is empty if there is no config file.
+StoreJob renewing_the_model(const std::filesystem::path& config_path);
+
+}  // namespace nbmilter
