@@ -2,7 +2,8 @@
 
 #include "core/store/scans.h"
 #include "daemon/commands/command.h"
-#include "daemon/commands/mail_arguments.h"
+#include "daemon/commands/import.h"
+#include "daemon/commands/import_report.h"
 #include "daemon/commands/training_report.h"
 #include "daemon/console/output.h"
 #include "daemon/site/site_store.h"
@@ -11,39 +12,11 @@ namespace nbmilter {
 namespace {
 
 struct Options {
-  MailArguments mail;
-  std::string mail_root;
+  Import import;
   std::string from_store;
-  bool dry_run = false;
   bool force = false;
   bool if_new = false;
-
-  bool names_mail() const { return !mail.empty() || !mail_root.empty(); }
 };
-
-// All or nothing, but for files that cannot be read. Returns the exit status that those call for.
-int import_mail(const Options& options, const Settings& settings, Database& store) {
-  const Timestamp now = current_time();
-  Progress progress;
-  Intake intake;
-  size_t count = 0;
-  const auto take = [&](const Lesson& lesson) {
-    record(store, lesson, intake);
-    progress.count("Reading mail", ++count);
-  };
-  Transaction transaction(store, Access::import);
-  const ReadSummary named = read_lessons(options.mail.inputs(), settings.site_marks(), {"", false, now},
-                                         [&](const Lesson& lesson, size_t) { take(lesson); });
-  const MailRootScan scan = options.mail_root.empty()
-                                ? MailRootScan()
-                                : read_mail_root(options.mail_root, settings, store, now, take);
-  if (!options.dry_run) transaction.commit();
-
-  progress.clear();
-  if (options.dry_run && !scan.folders.empty()) print_folders(scan.folders);
-  print_intake(intake, options.dry_run);
-  return std::max(report_skipped(named), report_skipped(scan.summary));
-}
 
 // The models come too if the store has none yet, and then there is no need to train.
 bool adopt_store(const std::filesystem::path& file, Database& store) {
@@ -83,12 +56,13 @@ int build_model(const Options& options, const Settings& settings, SiteStore& sto
 }
 
 int train(const Options& options, const Settings& settings) {
-  if (options.dry_run && (!options.names_mail() || !options.from_store.empty())) {
+  if (options.import.is_dry_run() && (!options.import.names_mail() || !options.from_store.empty())) {
     throw Failure(EX_USAGE, "--dry-run needs --mail-root, --ham, --spam or --index, and not --from-store");
   }
   SiteStore store(settings);
-  const int import_status = options.names_mail() ? import_mail(options, settings, store.database()) : EX_OK;
-  if (options.dry_run) return import_status;
+  const int import_status =
+      options.import.names_mail() ? options.import.run(settings, store.database(), options.if_new) : EX_OK;
+  if (options.import.is_dry_run()) return import_status;
 
   if (options.if_new && !store.database().try_training_lock()) {
     fmt::print("Another training is under way.\n");
@@ -96,7 +70,7 @@ int train(const Options& options, const Settings& settings) {
   }
   store.await_training_lock();
   if (!options.from_store.empty() && adopt_store(options.from_store, store.database()) &&
-      !options.names_mail()) {
+      !options.import.names_mail()) {
     fmt::print("{}", store.put_model_in_force());
     return EX_OK;
   }
@@ -108,10 +82,7 @@ int train(const Options& options, const Settings& settings) {
 
 Action train_command(Arguments& arguments) {
   auto options = std::make_shared<Options>();
-  options->mail.declare_labelled(arguments);
-  arguments.text("--mail-root", "DIR", options->mail_root,
-                 "Every Maildir under DIR: Junk as spam, read inbox and archive mail as ham");
-  arguments.flag("--dry-run", options->dry_run, "Show what would be learned, and change nothing");
+  options->import.declare(arguments);
   arguments.flag("--force", options->force, "Use the new model even if it flags clearly more ham");
   arguments.flag("--if-new", options->if_new,
                  "For timers: train only if something is new, no one else is training and no rollback holds");
