@@ -56,8 +56,8 @@ namespace {
 
 constexpr unsigned long kActions = SMFIF_ADDHDRS | SMFIF_CHGHDRS | SMFIF_QUARANTINE | SMFIF_SETSYMLIST;
 // MAIL does get a reply. Otherwise Postfix would hold the event back, and a stop would miss the message.
-constexpr unsigned long kSavedSteps = SMFIP_NOHELO | SMFIP_NOUNKNOWN | SMFIP_NODATA | SMFIP_NOEOH |
-                                      SMFIP_NR_CONN | SMFIP_NR_RCPT | SMFIP_NR_HDR | SMFIP_NR_BODY;
+constexpr unsigned long kSavedSteps = SMFIP_NOUNKNOWN | SMFIP_NODATA | SMFIP_NOEOH | SMFIP_NR_CONN |
+                                      SMFIP_NR_HELO | SMFIP_NR_RCPT | SMFIP_NR_HDR | SMFIP_NR_BODY;
 
 MilterHost* host = nullptr;
 std::atomic<bool> stopping = false;
@@ -133,9 +133,11 @@ std::string with_percents_doubled(std::string_view reply) {
   return doubled;
 }
 
-sfsistat carry_out(SMFICTX* context, const Decision& decision, const Settings& settings) {
+sfsistat carry_out(SMFICTX* context, const SessionOutcome& outcome, const Settings& settings) {
+  const Decision& decision = outcome.decision;
   if (decision.disposition == Disposition::reject) {
-    smfi_setreply(context, text("550"), text("5.7.1"), text(with_percents_doubled(settings.reject_text)));
+    const std::string reply = refusal_text(settings, outcome.envelope.queue_id);
+    smfi_setreply(context, text("550"), text("5.7.1"), text(with_percents_doubled(reply)));
     return SMFIS_REJECT;
   }
   if (decision.disposition == Disposition::tempfail) return SMFIS_TEMPFAIL;
@@ -184,8 +186,18 @@ sfsistat on_negotiate(SMFICTX* context, unsigned long offered_actions, unsigned 
   return SMFIS_CONTINUE;
 }
 
-sfsistat on_connect(SMFICTX* context, char* /*name*/, sockaddr* address) try {
-  connection_of(context).client = client_at(address);
+sfsistat on_connect(SMFICTX* context, char* name, sockaddr* address) try {
+  Client& client = connection_of(context).client;
+  client = client_at(address);
+  client.name = name;
+  return SMFIS_NOREPLY;
+} catch (const std::exception& error) {
+  host->report_error(error.what());
+  return SMFIS_NOREPLY;
+}
+
+sfsistat on_helo(SMFICTX* context, char* name) try {
+  connection_of(context).client.helo = name;
   return SMFIS_NOREPLY;
 } catch (const std::exception& error) {
   host->report_error(error.what());
@@ -197,8 +209,8 @@ sfsistat on_mail(SMFICTX* context, char** words) try {
   // Counted before `stopping` is read, so that a stop either sees this message or is seen by it.
   Flight& flight = connection.message.emplace();
   if (stopping) return give_up(context, "a message began while the daemon was stopping");
-  flight.session.emplace(
-      host->snapshot(), Envelope{connection.client, words[0], !take_macro(context, "{auth_authen}").empty()});
+  flight.session.emplace(host->snapshot(), Envelope{connection.client, std::string(address_in_path(words[0])),
+                                                    take_macro(context, "{auth_authen}")});
   return SMFIS_CONTINUE;
 } catch (const std::exception& error) {
   return give_up(context, error.what());
@@ -220,9 +232,9 @@ sfsistat on_end(SMFICTX* context) try {
   Session* session = session_of(context);
   if (session == nullptr) return give_up(context, "a message ended that had not begun");
   Connection& connection = connection_of(context);
-  const SessionOutcome outcome = session->finish();
-  host->report(take_macro(context, "i"), connection.client, outcome);
-  const sfsistat reply = carry_out(context, outcome.decision, session->settings());
+  SessionOutcome outcome = session->finish(take_macro(context, "i"));
+  const sfsistat reply = carry_out(context, outcome, session->settings());
+  host->report(std::move(outcome));
   connection.message.reset();
   return reply;
 } catch (const std::exception& error) {
@@ -251,6 +263,7 @@ void run_milter(int listening_socket, MilterHost& milter_host) {
   filter.xxfi_flags = kActions;
   filter.xxfi_negotiate = on_negotiate;
   filter.xxfi_connect = on_connect;
+  filter.xxfi_helo = on_helo;
   filter.xxfi_envfrom = on_mail;
   filter.xxfi_envrcpt = on_recipient;
   filter.xxfi_header = on_header;

@@ -15,7 +15,7 @@ class MilterHost {
   virtual ~MilterHost() = default;
 
   virtual std::shared_ptr<const Snapshot> snapshot() const = 0;
-  virtual void report(std::string_view queue_id, const Client& client, const SessionOutcome& outcome) = 0;
+  virtual void report(SessionOutcome outcome) = 0;
   // An error that left no outcome to report.
   virtual void report_error(std::string_view cause) = 0;
 };

@@ -101,4 +101,11 @@ Decision decide(const Settings& settings, const Findings& findings) {
   return decision;
 }
 
+std::string refusal_text(const Settings& settings, std::string_view queue_id) {
+  // libmilter drops a reply that is too long or has a line break.
+  const bool fits = !queue_id.empty() && queue_id.size() <= kMaxQueueIdBytes &&
+                    std::ranges::all_of(queue_id, is_alphanumeric);
+  return fits ? fmt::format("{} (queue id {})", settings.reject_text, queue_id) : settings.reject_text;
+}
+
 }  // namespace nbmilter

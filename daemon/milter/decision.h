@@ -57,4 +57,7 @@ struct Decision {
 
 Decision decide(const Settings& settings, const Findings& findings);
 
+// The text after 550 5.7.1. It names the queue id, so that the sender's bounce leads to the history.
+std::string refusal_text(const Settings& settings, std::string_view queue_id);
+
 }  // namespace nbmilter

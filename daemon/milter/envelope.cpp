@@ -12,14 +12,12 @@ namespace {
 using Patterns = std::array<std::string, 5>;
 
 // The patterns that match an envelope address, the most specific last.
-Patterns patterns_for(std::string_view path) {
-  if (path.starts_with('<') && path.ends_with('>')) path = path.substr(1, path.size() - 2);
-  if (path.starts_with('@')) take_until(path, ':');  // a source route
-  if (path.ends_with('.')) path.remove_suffix(1);
-  const size_t at = std::min(path.rfind('@'), path.size());
-  std::string local = lower_case(path.substr(0, at));
+Patterns patterns_for(std::string_view address) {
+  if (address.ends_with('.')) address.remove_suffix(1);
+  const size_t at = std::min(address.rfind('@'), address.size());
+  std::string local = lower_case(address.substr(0, at));
   std::erase(local, '"');
-  const std::string domain = at < path.size() ? lower_case(path.substr(at)) : "@";
+  const std::string domain = at < address.size() ? lower_case(address.substr(at)) : "@";
   const std::string mailbox = local.substr(0, local.find('+', 1));
   return {mailbox + '@', local + '@', domain, mailbox + domain, local + domain};
 }
@@ -46,6 +44,12 @@ Thresholds thresholds_for(const Settings& settings, const Patterns& patterns) {
 
 }  // namespace
 
+std::string_view address_in_path(std::string_view path) {
+  if (path.starts_with('<') && path.ends_with('>')) path = path.substr(1, path.size() - 2);
+  if (path.starts_with('@')) take_until(path, ':');
+  return path;
+}
+
 bool Client::is_local_submission(std::string_view first_field) const {
   static const Network ipv4_loopback = Network::parse("127.0.0.0/8");
   static const Network ipv6_loopback = Network::parse("::1");
@@ -56,7 +60,7 @@ bool Client::is_local_submission(std::string_view first_field) const {
 }
 
 std::string_view exemption(const Settings& settings, const Envelope& envelope) {
-  if (envelope.authenticated) return "authenticated";
+  if (!envelope.login.empty()) return "authenticated";
   const auto& address = envelope.client.address;
   if (address && std::ranges::any_of(settings.trusted_networks,
                                      [&](const Network& network) { return network.contains(*address); })) {

@@ -4,15 +4,15 @@
 
 namespace nbmilter {
 
-Session::Session(std::shared_ptr<const Snapshot> snapshot, const Envelope& envelope)
-    : snapshot_(std::move(snapshot)), client_(envelope.client) {
-  findings_.exemption = exemption(settings(), envelope);
-  findings_.local_submission = client_.is_local_submission();
+Session::Session(std::shared_ptr<const Snapshot> snapshot, Envelope envelope)
+    : snapshot_(std::move(snapshot)), envelope_(std::move(envelope)) {
+  findings_.exemption = exemption(settings(), envelope_);
+  findings_.local_submission = envelope_.client.is_local_submission();
   if (findings_.exemption.empty()) excerpter_.emplace(snapshot_->marks);
 }
 
-void Session::recipient(std::string_view address) {
-  findings_.recipients.add(settings(), address);
+void Session::recipient(std::string_view path) {
+  findings_.recipients.add(settings(), envelope_.recipients.emplace_back(address_in_path(path)));
 }
 
 void Session::header(std::string_view name, std::string_view value) {
@@ -22,8 +22,9 @@ void Session::header(std::string_view name, std::string_view value) {
     if (equal_ignoring_case(name, ours[which])) ++findings_.incoming_copies[which];
   }
   if (!findings_.subject && equal_ignoring_case(name, "subject")) findings_.subject = value;
+  if (!from_field_ && equal_ignoring_case(name, "from")) from_field_ = value;
   field_.assign(name).append(": ").append(value).append("\r\n");
-  if (!started_) findings_.local_submission = client_.is_local_submission(field_);
+  if (!started_) findings_.local_submission = envelope_.client.is_local_submission(field_);
   feed(field_);
 }
 
@@ -37,15 +38,20 @@ void Session::fail(std::string_view cause) {
   if (findings_.error.empty()) findings_.error = cause.empty() ? "unknown" : cause;
 }
 
-SessionOutcome Session::finish() {
+SessionOutcome Session::finish(std::string queue_id) {
   body({});
+  envelope_.queue_id = std::move(queue_id);
+  std::optional<Record> record;
   try {
-    if (excerpter_) findings_.judgement = judge(read_message(excerpter_->finish()), snapshot_->knowledge);
+    if (excerpter_) record = excerpter_->finish();
+    if (record) findings_.judgement = judge(read_message(*record), snapshot_->knowledge);
   } catch (const std::exception& error) {
     fail(error.what());
   }
   Decision decision = decide(settings(), findings_);
-  return {std::move(findings_), std::move(decision), std::chrono::steady_clock::now() - *started_};
+  return {std::move(envelope_), std::move(from_field_).value_or(""),
+          std::move(record),    std::move(findings_),
+          std::move(decision),  std::chrono::steady_clock::now() - *started_};
 }
 
 void Session::feed(std::string_view bytes) {

@@ -14,6 +14,9 @@
 namespace nbmilter {
 
 struct SessionOutcome {
+  Envelope envelope;
+  std::string from_field;        // the value of the first From, as it came; exempt mail has it too
+  std::optional<Record> record;  // none if the message is exempt, or could not be read
   Findings findings;
   Decision decision;
   std::chrono::duration<double> time{};  // from the first header field to the decision
@@ -23,15 +26,16 @@ struct SessionOutcome {
 // A failure while reading or scoring becomes Findings::error. For one thread at a time.
 class Session {
  public:
-  Session(std::shared_ptr<const Snapshot> snapshot, const Envelope& envelope);
+  Session(std::shared_ptr<const Snapshot> snapshot, Envelope envelope);
 
-  void recipient(std::string_view address);
+  // `path` is as in RCPT TO.
+  void recipient(std::string_view path);
   void header(std::string_view name, std::string_view value);
   void body(std::string_view bytes);
   // Gives up on scoring; the message goes the way that on_error says.
   void fail(std::string_view cause);
   // Call it once.
-  SessionOutcome finish();
+  SessionOutcome finish(std::string queue_id);
 
   const Settings& settings() const { return snapshot_->settings; }
 
@@ -39,7 +43,8 @@ class Session {
   void feed(std::string_view bytes);
 
   std::shared_ptr<const Snapshot> snapshot_;
-  Client client_;
+  Envelope envelope_;
+  std::optional<std::string> from_field_;
   Findings findings_;
   std::optional<Excerpter> excerpter_;  // empty if the message will not be scored
   std::string field_;

@@ -105,18 +105,19 @@ void finish_log() {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
-std::string message_line(std::string_view queue_id, const Client& client, const SessionOutcome& outcome) {
-  constexpr size_t kMaxQueueIdBytes = 64;
-  const auto& [findings, decision, time] = outcome;
+std::string message_line(const SessionOutcome& outcome) {
+  const Client& client = outcome.envelope.client;
+  const Findings& findings = outcome.findings;
+  const Decision& decision = outcome.decision;
   std::string line = "message";
-  append_pair(line, "queue_id", queue_id.substr(0, kMaxQueueIdBytes));
+  append_pair(line, "queue_id", outcome.envelope.queue_id.substr(0, kMaxQueueIdBytes));
   append_pair(line, "client", client.address ? text_of(*client.address) : "");
   append_pair(line, "verdict", name_of(decision.verdict));
   append_pair(line, "score",
               findings.judgement.score ? fmt::format("{:.3f}", findings.judgement.score->log_odds) : "");
   append_pair(line, "action", name_of(decision.disposition));
   append_pair(line, "model", findings.judgement.model);
-  append_pair(line, "time_ms", fmt::format("{:.3f}", time.count() * 1000));
+  append_pair(line, "time_ms", fmt::format("{:.3f}", outcome.time.count() * 1000));
   if (decision.reprieve) {
     append_pair(line, "would", name_of(decision.reprieve->from));
     append_pair(line, "reason", decision.reprieve->reason);

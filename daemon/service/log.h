@@ -19,6 +19,6 @@ size_t dropped_log_lines();
 void finish_log();
 
 // One line of key=value, with nothing from the message's header or body.
-std::string message_line(std::string_view queue_id, const Client& client, const SessionOutcome& outcome);
+std::string message_line(const SessionOutcome& outcome);
 
 }  // namespace nbmilter

@@ -123,10 +123,10 @@ Metrics::Metrics(size_t port, SnapshotSource snapshot) : series_(std::make_uniqu
 Metrics::~Metrics() = default;
 
 void Metrics::count_message(const SessionOutcome& outcome) {
-  const auto& [findings, decision, time] = outcome;
-  series_->messages.at({decision.verdict, decision.disposition})->Increment();
+  const Findings& findings = outcome.findings;
+  series_->messages.at({outcome.decision.verdict, outcome.decision.disposition})->Increment();
   if (findings.judgement.score) series_->scores.Observe(findings.judgement.score->log_odds);
-  series_->latency.Observe(time.count());
+  series_->latency.Observe(outcome.time.count());
   for (const auto& [limit, counter] : series_->limits) {
     if (findings.judgement.limits.has(limit)) counter->Increment();
   }

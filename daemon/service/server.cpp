@@ -65,8 +65,8 @@ class Server : public MilterHost {
     return snapshot_;
   }
 
-  void report(std::string_view queue_id, const Client& client, const SessionOutcome& outcome) override {
-    log(outcome.findings.error.empty() ? Level::info : Level::error, message_line(queue_id, client, outcome));
+  void report(SessionOutcome outcome) override {
+    log(outcome.findings.error.empty() ? Level::info : Level::error, message_line(outcome));
     if (metrics_) metrics_->count_message(outcome);
   }
 

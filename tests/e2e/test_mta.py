@@ -48,9 +48,11 @@ def test_tags_and_rejects(site, mta, tcp):
     daemon.reload()
     daemon.wait_for_log("reloaded")
     with server.smtp() as session:
-        assert server.send(SPAM, session=session) == (550, "5.7.1 100% spam, %s")
+        refusal = server.send(SPAM, session=session)
         code, text = server.send(HAM, session=session)
     assert code == 250
+    queue_id = re.search(r"queue_id=(\w+)", daemon.wait_for_log("action=reject")[0])[1]
+    assert refusal == (550, f"5.7.1 100% spam, %s (queue id {queue_id})")
     logged = daemon.wait_for_log("client=127.0.0.1 verdict=ham", 2)[-1]
     assert re.search(r"queue_id=(\w+)", logged)[1] in text
     server.delivered(3)

@@ -52,12 +52,13 @@ struct Delivery {
       model.classifier = std::make_shared<ScriptedClassifier>(
           [this](const Message& message) { return weigh ? weigh(message) : logit(probability); });
     }
-    Session session(std::make_shared<const Snapshot>(parse_settings(config, "test.yaml"), model),
-                    {{parse_ip_address(client), port}, sender, authenticated});
+    Session session(
+        std::make_shared<const Snapshot>(parse_settings(config, "test.yaml"), model),
+        {{parse_ip_address(client), port}, std::string(address_in_path(sender)), authenticated ? "ann" : ""});
     for (const std::string& recipient : recipients) session.recipient(recipient);
     for (const auto& [name, value] : header) session.header(name, value);
     if (!body.empty()) session.body(body);
-    return session.finish();
+    return session.finish("4F2A");
   }
 
   Edits edits() const { return run().decision.edits; }
@@ -239,19 +240,40 @@ TEST(Session, GtubeIsSpamWhateverTheModel) {
   EXPECT_EQ(encoded.result(), "spam reject");
 }
 
+TEST(Session, TheOutcomeCarriesTheEnvelopeAndTheRecord) {
+  Delivery delivery{.recipients = {"<Ann@example.net>", "<@relay.example:bob@example.net>"},
+                    .header = {{"FROM", "Eve <eve@example.org>"}, {"From", "other@example.org"}}};
+  const SessionOutcome outcome = delivery.run();
+  EXPECT_EQ(outcome.envelope.sender, "sender@example.org");
+  EXPECT_EQ(outcome.envelope.recipients, (std::vector<std::string>{"Ann@example.net", "bob@example.net"}));
+  EXPECT_EQ(outcome.envelope.queue_id, "4F2A");
+  EXPECT_EQ(outcome.record.value_or(Record()).excerpt.body(), "Some text.\n");
+  delivery.authenticated = true;
+  EXPECT_EQ(delivery.run().from_field, "Eve <eve@example.org>");
+  EXPECT_FALSE(delivery.run().record);
+}
+
+TEST(RefusalText, NamesTheQueueIdIfThatKeepsTheReplyValid) {
+  EXPECT_EQ(refusal_text({}, "4F2A"), "Message refused as spam (queue id 4F2A)");
+  for (const std::string& id : {std::string(), std::string("a\r\n250 ok"), std::string(900, 'A')})
+    EXPECT_EQ(refusal_text({}, id), "Message refused as spam");
+}
+
 TEST(MessageLine, IsKeysAndValuesThatNoInputCanForge) {
   SessionOutcome outcome = Delivery{.probability = logistic(7.25),
                                     .trained_ham = 20,
                                     .header = {{"X-Long", std::string(kMaxHeaderBytes, 'a')}}}
                                .run();
   outcome.time = std::chrono::microseconds(250);
+  outcome.envelope.client.address = parse_ip_address("2001:db8::1");
   EXPECT_EQ(
-      message_line("4F2A", {parse_ip_address("2001:db8::1"), 1}, outcome),
+      message_line(outcome),
       "message queue_id=4F2A client=2001:db8::1 verdict=spam score=7.250 action=quarantine model=0123abcd "
       "time_ms=0.250 would=reject reason=small_model limits=header");
   outcome = Delivery{.weigh = broken}.run();
   outcome.time = {};
-  EXPECT_EQ(message_line("a\" b=c\n\x1b", {}, outcome),
+  outcome.envelope = {.client = {}, .queue_id = "a\" b=c\n\x1b"};
+  EXPECT_EQ(message_line(outcome),
             R"(message queue_id="a\" b=c\n\u001b" client=- verdict=error score=- action=accept model=- )"
             R"(time_ms=0.000 error="out of order")");
 }
