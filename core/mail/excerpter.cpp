@@ -10,6 +10,7 @@
 #include "core/mail/message_reader.h"
 #include "core/mail/mime_walker.h"
 #include "core/mail/own_trace.h"
+#include "core/mail/subject_tags.h"
 #include "core/text/ascii.h"
 
 namespace nbmilter {
@@ -64,7 +65,7 @@ class Excerpter::Writer : public MimeHandler {
     if (entity.depth == 0) {
       if (value.empty() || is_local_field(lower_name_, marks_) || own_trace_.includes(lower_name_, value))
         return;
-      if (lower_name_ == std::string_view("subject")) value = without_spam_tags(value, marks_);
+      if (lower_name_ == std::string_view("subject")) value = subject_ = without_spam_tags(value, marks_);
     }
     // Tagging a message that had no Subject leaves an empty one.
     if (value.empty() || !has_room_for(value)) return;
@@ -128,6 +129,7 @@ class Excerpter::Writer : public MimeHandler {
   std::string body_;
 
   std::string lower_name_;
+  std::string subject_;
   OwnTrace own_trace_;
   size_t header_size_ = 0;
   std::bitset<kEssentialFields.size()> essentials_seen_;

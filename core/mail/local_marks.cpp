@@ -11,7 +11,9 @@ namespace {
 constexpr auto kLocalNames = std::to_array<std::string_view>({
     // Delivery.
     "return-path", "delivered-to", "delivery-date", "envelope-to", "envelope-from", "bcc", "resent-bcc",
-    "apparently-to",
+    "apparently-to", "original-recipient",
+    // GMX's filter.
+    "ui-inboundreport",
     // Mail stores.
     "content-length", "lines", "status",
     // Other milters, which may run before or after this one.
@@ -25,27 +27,18 @@ constexpr auto kLocalPrefixes = std::to_array<std::string_view>({
     "authentication-warning",
     // Mail stores and clients.
     "status", "keywords", "uid", "imap", "mozilla-", "account-key", "evolution", "gmail-labels", "gm-thrid",
-    "tuid", "dovecot", "label", "unsent", "kmail-",
+    "tuid", "dovecot", "label", "unsent", "kmail-", "gmail-thrid", "gmail-msgid", "getmail-", "fetchmail-",
+    // Mailbox providers: Yahoo, iCloud and GMX.
+    "yahoofiltered", "ymailisg", "ymailavsc",
+    "icl-", "clx-", "mantsh", "apple-action", "apple-movetofolder", "apple-uuid", "arc-info", "dmarc-",
+    "gmx-anti", "ui-filterresults",
     // Filters.
     "nbmilter", "bogosity", "amavis", "crm114", "quarantine-id", "greylist", "barracuda", "proofpoint", "assp",
     "pyzor", "razor", "dcc", "ms-exchange-organization-", "text-classification", "policyd", "brightmail",
-    "ironport", "pmx-", "cmae-", "sanitizer", "miltered", "j-chkmail", "filter"});
+    "ironport", "pmx-", "cmae-", "sanitizer", "miltered", "j-chkmail", "filter", "mimecast-", "mc-unique"});
 // clang-format on
 constexpr auto kVerdictWords =
     std::to_array<std::string_view>({"spam", "virus", "scann", "junk", "phish", "bayes"});
-
-constexpr std::string_view kTagOpeners = "*[{(<";
-constexpr std::string_view kTagClosers = "*]})>";
-
-// The length of a leading tag such as "***SPAM***", "[Spam 7.2]" or "{Spam?}"; 0 if there is none.
-size_t usual_tag_length(std::string_view subject) {
-  if (subject.empty() || kTagOpeners.find(subject.front()) == std::string_view::npos) return 0;
-  const size_t word = std::min(subject.size(), subject.find_first_not_of("*[{(< "));
-  if (!starts_ignoring_case(subject.substr(word), "spam")) return 0;
-  const size_t end = subject.find_first_not_of("0123456789.:?=/ ", word + 4);
-  if (end == std::string_view::npos || kTagClosers.find(subject[end]) == std::string_view::npos) return 0;
-  return std::min(subject.size(), subject.find_first_not_of(kTagClosers, end));
-}
 
 }  // namespace
 
@@ -61,16 +54,6 @@ bool is_local_field(std::string_view name, const SiteMarks& marks) {
               kLocalPrefixes,
               [&](auto prefix) { return prefix[0] == name[0] && name.starts_with(prefix); }) ||
           std::ranges::any_of(kVerdictWords, [&](auto word) { return contains(name, word); }));
-}
-
-std::string_view without_spam_tags(std::string_view subject, const SiteMarks& marks) {
-  const std::string_view own_tag = trim(marks.subject_tag);
-  while (true) {
-    const size_t length =
-        !own_tag.empty() && subject.starts_with(own_tag) ? own_tag.size() : usual_tag_length(subject);
-    if (length == 0) return subject;
-    subject = trim(subject.substr(length));
-  }
 }
 
 }  // namespace nbmilter

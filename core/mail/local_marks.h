@@ -1,4 +1,4 @@
-// What the receiving side adds to a message: none of it may reach an excerpt.
+// The fields that the receiving side adds to a message: none of them may reach an excerpt.
 #pragma once
 
 #include <string_view>
@@ -9,8 +9,5 @@ namespace nbmilter {
 
 // True for delivery fields, mail stores' flags and any filter's verdicts. `name` is in lower case.
 bool is_local_field(std::string_view name, const SiteMarks& marks);
-
-// An undecoded Subject without the tags that filters put before it.
-std::string_view without_spam_tags(std::string_view subject, const SiteMarks& marks);
 
 }  // namespace nbmilter
