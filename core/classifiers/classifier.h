@@ -89,5 +89,7 @@ std::span<const Engine> engines();
 std::vector<std::string> engine_names();
 // Null for an unknown name.
 const Engine* find_engine(std::string_view name);
+// All that a model depends on besides its mail.
+std::string recipe_of(const TrainingSettings& settings);
 
 }  // namespace nbmilter

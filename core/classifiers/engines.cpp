@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <array>
 
 #include "core/classifiers/classifier.h"
@@ -22,6 +24,12 @@ const Engine* find_engine(std::string_view name) {
     if (engine.name == name) return &engine;
   }
   return nullptr;
+}
+
+std::string recipe_of(const TrainingSettings& settings) {
+  const Engine& engine = *find_engine(settings.classifier);
+  return fmt::format("{} {} {}", engine.name, engine.version,
+                     engine.settings_used != nullptr ? engine.settings_used(settings) : "");
 }
 
 }  // namespace nbmilter

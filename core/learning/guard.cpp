@@ -133,10 +133,10 @@ bool Shift::flags_clearly_more(double share) const {
   return gain > share * static_cast<double>(messages) && gain >= by_chance;
 }
 
-Review review(const Proposal& proposal) {
+GuardFindings review(const Proposal& proposal) {
   const StoreCorpus& corpus = proposal.corpus;
   const Groups groups(corpus, proposal.trusted);
-  Review review;
+  GuardFindings review;
   if (proposal.current != nullptr) {
     // To relabel a few messages is a correction. To relabel most of the ham is not.
     const Indexes& trusted_ham =

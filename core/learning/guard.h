@@ -26,7 +26,7 @@ struct Harm {
   size_t worse = 0;
 };
 
-struct Review {
+struct GuardFindings {
   // Trusted mail at the site's threshold. No messages if there is no model to compare with.
   Shift ham;
   Shift spam;
@@ -45,6 +45,6 @@ struct Proposal {
   double threshold_evidence;  // the evidence at which the site tags mail
 };
 
-Review review(const Proposal& proposal);
+GuardFindings review(const Proposal& proposal);
 
 }  // namespace nbmilter

@@ -1,25 +1,13 @@
 #include "core/learning/retraining.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+
+#include "core/store/forgetting.h"
 
 namespace nbmilter {
 namespace {
 
 using Outcome = Retraining::Outcome;
-
-// All that a model depends on besides its mail.
-std::string recipe_of(const TrainingSettings& settings) {
-  const Engine& engine = *find_engine(settings.classifier);
-  return fmt::format("{} {} {}", engine.name, engine.version,
-                     engine.settings_used != nullptr ? engine.settings_used(settings) : "");
-}
-
-bool is_enough(const std::vector<Entry>& entries) {
-  const auto spam = static_cast<size_t>(std::ranges::count(entries, Label::spam, &Entry::label));
-  return std::min(spam, entries.size() - spam) >= kMinMessagesToTrain;
-}
 
 class Retrainer {
  public:
@@ -31,8 +19,7 @@ class Retrainer {
     const std::vector<Entry> messages = list_messages(store_);
     if (live_ != nullptr) {
       trusted_ = read_members(store_, *live_);
-      const bool is_outdated = !load_current();
-      if (is_outdated && options_.unattended && rebuild_trusted(messages)) return std::move(result_);
+      load_current();
     }
     Selection selection = select_messages(messages, options_.learning, now_);
     if (const auto reason = reason_to_rest(selection)) {
@@ -57,34 +44,22 @@ class Retrainer {
   }
 
  private:
-  // False if it is outdated. Only the postmaster may replace one that is damaged or newer: while a site is
-  // being upgraded, its hosts' timers would otherwise take turns.
-  bool load_current() {
+  // Only the postmaster may replace one that is damaged or newer: while a site is being upgraded, its hosts'
+  // timers would otherwise take turns.
+  void load_current() {
     try {
       current_ = read_model(store_, live_->id);
     } catch (const OutdatedModel&) {
-      return false;
-    } catch (const Failure& failure) {
-      if (options_.unattended || failure.exit_status() != EX_DATAERR) throw;
+      // Too little of its mail was left to rebuild it.
+    } catch (const UnusableModel&) {
+      if (options_.unattended) throw;
     }
-    return true;
-  }
-
-  // An upgrade must not slip in the reports that the guard or a rollback keeps out.
-  bool rebuild_trusted(std::vector<Entry> messages) {
-    std::erase_if(messages, [&](const Entry& entry) { return !trusted_.has(entry); });
-    if (!is_enough(messages)) return false;
-    const StoreCorpus corpus(store_, std::move(messages));
-    result_.model = Model::train(corpus, options_.training);
-    result_.outcome = Outcome::published;
-    commit(corpus, {});
-    return true;
   }
 
   std::optional<Outcome> reason_to_rest(const Selection& selection) const {
     if (!options_.unattended) return std::nullopt;
     if (generations_.on_hold()) return Outcome::on_hold;
-    if (!is_enough(selection.chosen)) return Outcome::too_little_mail;
+    if (!is_enough_to_train(selection.chosen)) return Outcome::too_little_mail;
     const bool is_current = live_ != nullptr && live_->recipe == recipe_ && current_ &&
                             current_->info().unicode >= unicode_version() && selection.expired.empty() &&
                             Members(selection.chosen) == trusted_;
@@ -94,7 +69,6 @@ class Retrainer {
   void commit(const StoreCorpus& corpus, std::span<const Entry> expired) {
     Transaction transaction(store_, Access::exclusive);
     publish(store_, *result_.model, recipe_, Members(corpus.entries()), options_.learning.keep_models, now_);
-    if (options_.unattended && generations_.on_hold()) hold(store_);
     expire(store_, expired);
     transaction.commit();
     result_.expired = expired.size();

@@ -29,7 +29,7 @@ struct Retraining {
 
   Outcome outcome = Outcome::nothing_new;
   std::shared_ptr<const Model> model;  // null if none was built
-  Review review;
+  GuardFindings review;
   std::vector<Entry> over_share;
   size_t expired = 0;
 };

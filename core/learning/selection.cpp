@@ -98,4 +98,8 @@ Selection select_messages(std::vector<Entry> messages, const LearningSettings& s
   return selection;
 }
 
+bool is_enough_to_train(const std::vector<Entry>& messages) {
+  return std::ranges::min(count_classes(messages)) >= kMinMessagesToTrain;
+}
+
 }  // namespace nbmilter

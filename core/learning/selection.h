@@ -19,4 +19,6 @@ Selection select_messages(std::vector<Entry> messages);
 // The same, after retention by age and count.
 Selection select_messages(std::vector<Entry> messages, const LearningSettings& settings, Timestamp now);
 
+bool is_enough_to_train(const std::vector<Entry>& messages);
+
 }  // namespace nbmilter

@@ -81,6 +81,7 @@ class Lister {
           break;
       }
     }
+    for (MailFile& file : files_) file.wants_former_ids = inputs_[file.input].wants_former_ids;
     return std::move(files_);
   }
 

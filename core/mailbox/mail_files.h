@@ -24,6 +24,7 @@ struct MailFile {
   Kind kind = Kind::unknown;
   size_t input = 0;
   std::optional<Label> label;
+  bool wants_former_ids = false;
 };
 
 // In input order, a folder's files by name. What cannot be listed or is no file is added to `summary`.

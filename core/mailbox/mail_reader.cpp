@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/mail/excerpter.h"
+#include "core/mail/version1/former_id.h"
 #include "core/mailbox/file_start.h"
 #include "core/mailbox/file_stream.h"
 #include "core/mailbox/mail_files.h"
@@ -29,18 +30,25 @@ using Deliver = std::function<void(Mail)>;
 class MailMaker : public MboxSplitter::Receiver {
  public:
   MailMaker(const MailFile& file, const SiteMarks& marks, const Deliver& deliver)
-      : file_(file), marks_(marks), deliver_(deliver), excerpter_(marks) {}
+      : file_(file), marks_(marks), deliver_(deliver), excerpter_(marks) {
+    if (file.wants_former_ids) former_id_.emplace(marks);
+  }
 
-  void append(std::string_view bytes) override { excerpter_.feed(bytes); }
+  void append(std::string_view bytes) override {
+    excerpter_.feed(bytes);
+    if (former_id_) former_id_->feed(bytes);
+  }
 
   void end_message(bool is_live, bool is_last) override {
     if (is_live) {
       const bool is_alone = ++count_ == 1 && is_last;
       deliver_({file_.input, is_alone ? file_.path : fmt::format("{}:{}", file_.path, count_),
-                std::string(is_alone ? folder_of(file_.path) : file_.path), file_.label,
-                excerpter_.finish()});
+                std::string(is_alone ? folder_of(file_.path) : file_.path), file_.label, excerpter_.finish(),
+                former_id_ ? former_id_->finish() : ""});
     }
-    if (!is_last) excerpter_ = Excerpter(marks_);
+    if (is_last) return;
+    excerpter_ = Excerpter(marks_);
+    if (former_id_) former_id_.emplace(marks_);
   }
 
  private:
@@ -48,6 +56,7 @@ class MailMaker : public MboxSplitter::Receiver {
   const SiteMarks& marks_;
   const Deliver& deliver_;
   Excerpter excerpter_;
+  std::optional<version1::FormerIdMaker> former_id_;
   size_t count_ = 0;
 };
 

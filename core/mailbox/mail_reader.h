@@ -25,6 +25,7 @@ struct MailInput {
   Kind kind = Kind::path;
   std::filesystem::path path;
   std::optional<Label> label;  // an index gives its own
+  bool wants_former_ids = false;
 };
 
 struct Mail {
@@ -33,6 +34,7 @@ struct Mail {
   std::string folder;  // the mbox, Maildir or folder that holds it
   std::optional<Label> label;
   Record record;
+  std::string former_id = {};  // in store version 1, if the input wants it
 };
 
 struct ReadSummary {

@@ -39,6 +39,10 @@ struct Blob {
 };
 using Value = std::variant<int64_t, std::string_view, Blob>;
 
+inline int64_t as_number(bool flag) {
+  return flag ? 1 : 0;
+}
+
 class Row {
  public:
   virtual ~Row() = default;
@@ -72,6 +76,8 @@ class Database {
   // 0 for an empty database.
   virtual int64_t schema_version() = 0;
   virtual void set_schema_version(int64_t version) = 0;
+  // Sets how new tables are stored, where the database offers a choice.
+  virtual void tune_tables() {}
   // Only one connection holds it. It lasts until that one closes, or its process dies.
   virtual bool try_training_lock() = 0;
   // Checks the structure of the files, where they are ours to check.

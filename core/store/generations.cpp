@@ -37,6 +37,7 @@ Members::Members(std::span<const Entry> entries) {
   for (const Entry& entry : entries)
     keys_.push_back(ham_key(entry.id) | (entry.label == Label::spam ? 1 : 0));
   std::ranges::sort(keys_);
+  keys_.erase(std::unique(keys_.begin(), keys_.end()), keys_.end());
 }
 
 std::optional<Label> Members::label_of(std::string_view id) const {
@@ -102,19 +103,22 @@ void publish(Database& store, const Model& model, const std::string& recipe, con
          model.bytes());
 }
 
-void hold(Database& store) {
-  set_state(store, read_generations(store).live()->id, State::restored);
+void replace_model(Database& store, const Generation& generation, const Model& model, const std::string& recipe, const Members& members) {
+  store.execute("DELETE FROM generations WHERE id IN ($1, $2)", {generation.id, model.info().id});
+  insert(store, {model.info().id, generation.number, generation.built_at, generation.state, recipe}, members, model.bytes());
 }
 
-std::shared_ptr<const Model> roll_back(Database& store) {
+void roll_back(Database& store) {
   const Generations generations = read_generations(store);
-  if (generations.previous() == nullptr)
-    throw Failure(EX_UNAVAILABLE, "there is no earlier model to return to");
-  std::shared_ptr<const Model> model = read_model(store, generations.previous()->id);
+  if (generations.previous() == nullptr) throw Failure(EX_UNAVAILABLE, "there is no earlier model to return to");
+  try {
+    read_model(store, generations.previous()->id);
+  } catch (const OutdatedModel&) {
+    // It is sound, and can be rebuilt.
+  }
   set_state(store, generations.live()->id, State::withdrawn);
-  hold(store);
+  set_state(store, generations.previous()->id, State::restored);
   store.send_news();
-  return model;
 }
 
 void copy_generations(Database& from, Database& to) {

@@ -63,10 +63,10 @@ std::shared_ptr<const Model> read_model(Database& store, const std::string& id);
 // most.
 void publish(Database& store, const Model& model, const std::string& recipe, const Members& members,
              size_t keep, Timestamp now);
-// Tells the timer to leave the live model alone, until the next is published.
-void hold(Database& store);
-// Withdraws the live generation and holds the one before. Returns the model now in force.
-std::shared_ptr<const Model> roll_back(Database& store);
+// Puts a model that was rebuilt from a generation's mail in that generation's place.
+void replace_model(Database& store, const Generation& generation, const Model& model, const std::string& recipe, const Members& members);
+// Withdraws the live generation and holds the one before.
+void roll_back(Database& store);
 
 void copy_generations(Database& from, Database& to);
 

@@ -3,110 +3,108 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
-#include <algorithm>
-#include <tuple>
 #include <utility>
 
-#include "core/text/ascii.h"
-#include "core/text/escape.h"
+#include "core/store/forgetting.h"
 
 namespace nbmilter {
 namespace {
 
-constexpr size_t kMaxUserBytes = 320;
-
-int64_t as_number(bool flag) {
-  return flag ? 1 : 0;
-}
-
-// Neither database notices by itself when a bit of a label has flipped.
+// Neither database notices by itself when a bit has flipped.
 int64_t checksum(const Entry& entry) {
   const std::string fields = fmt::format("{} {} {} {} {} {}", entry.id, entry.user, as_number(entry.reported),
                                          name_of(entry.label), entry.sent_at, entry.seen_at);
   return static_cast<int64_t>(XXH3_64bits(fields.data(), fields.size()));
 }
 
-std::vector<Entry> list_labels(Database& store) {
+int64_t checksum(std::string_view id, std::string_view packed_record) {
+  return static_cast<int64_t>(XXH3_64bits_withSeed(packed_record.data(), packed_record.size(), XXH3_64bits(id.data(), id.size())));
+}
+
+std::vector<Entry> select_labels(Database& store, const char* sql, std::initializer_list<Value> values) {
   std::vector<Entry> entries;
-  store.query(
-      "SELECT id, sent_at, spam, reporter, reported, learned_at, seen_at, checksum FROM labels", {},
-      [&](const Row& row) {
-        entries.push_back({row.text(0), row.integer(1), row.integer(2) != 0 ? Label::spam : Label::ham,
-                           row.text(3), row.integer(4) != 0, row.integer(5), row.integer(6)});
-        if (checksum(entries.back()) != row.integer(7)) {
-          store.fail_as_damaged(fmt::format("the label of message {} is corrupt", row.bytes(0)));
-        }
-      });
+  store.query(sql, values, [&](const Row& row) {
+    entries.push_back({.id = row.text(0),
+                       .sent_at = row.integer(4),
+                       .label = row.integer(3) != 0 ? Label::spam : Label::ham,
+                       .user = row.text(1),
+                       .reported = row.integer(2) != 0,
+                       .learned_at = row.integer(5),
+                       .seen_at = row.integer(6),
+                       .review = static_cast<Review>(row.integer(8))});
+    if (checksum(entries.back()) != row.integer(7)) {
+      store.fail_as_damaged(fmt::format("the label of message {} is corrupt", row.bytes(0)));
+    }
+  });
   return entries;
 }
 
+// Empty if it is missing or damaged.
 std::string packed_record(Database& store, std::string_view id) {
   std::string packed;
-  store.query("SELECT excerpt FROM texts WHERE id = $1", {id}, [&](const Row& row) { packed = row.text(0); });
+  store.query("SELECT record, checksum FROM records WHERE id = $1", {id}, [&](const Row& row) {
+    if (checksum(id, row.bytes(0)) == row.integer(1)) packed = row.text(0);
+  });
   return packed;
 }
 
 Record checked_record(const Database& store, std::string_view id, std::string_view packed) {
   std::optional<Record> record = unpack_record(packed);
-  if (!record || record->id() != id)
-    store.fail_as_damaged(fmt::format("the text of message {} is corrupt", id));
+  if (!record) store.fail_as_damaged(fmt::format("the text of message {} is corrupt", id));
   return std::move(*record);
 }
 
-bool remove_unlabelled_text(Database& store, std::string_view id) {
-  return store.execute("DELETE FROM texts WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM labels WHERE id = $1)",
-                       {id}) != 0;
-}
-
-void bar(Database& store, std::string_view id, Timestamp at) {
-  store.execute(
-      "INSERT INTO forgotten VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET forgotten_at = $2"
-      " WHERE forgotten.forgotten_at < $2",
-      {id, at});
-}
-
 bool is_barred(Database& store, const Entry& entry) {
-  const Timestamp forgotten_at =
-      store.integer("SELECT forgotten_at FROM forgotten WHERE id = $1", {entry.id});
-  return forgotten_at != 0 && !(entry.reported && entry.seen_at > forgotten_at);
+  const Timestamp forgotten_at = store.integer("SELECT forgotten_at FROM forgotten WHERE id = $1", {entry.id});
+  const bool is_later = entry.seen_at > forgotten_at || forgotten_at > current_time();
+  return forgotten_at != 0 && !(entry.reported && is_later);
 }
 
-bool contradicts_its_source(Database& store, const Entry& entry) {
-  return store.integer(
-             "SELECT count(*) FROM labels WHERE id = $1 AND reporter = $2 AND reported = $3 AND spam <> $4",
-             {entry.id, entry.user, as_number(entry.reported), as_number(entry.label == Label::spam)}) != 0;
+// Looks at what was said of the message before. A label from the future was given while a clock was wrong, and
+// is moved to just before this one, which it would otherwise outrank until that day came.
+// Returns whether the same source gave the other label.
+bool make_way_for(Database& store, const Entry& entry) {
+  bool contradicts = false;
+  for (Entry& earlier : select_labels(store, "SELECT * FROM labels WHERE id = $1", {entry.id})) {
+    contradicts = contradicts || (earlier.user == entry.user && earlier.reported == entry.reported && earlier.label != entry.label);
+    if (earlier.seen_at <= std::max(entry.seen_at, current_time())) continue;
+    earlier.seen_at = entry.seen_at - 1;
+    store.execute("UPDATE labels SET learned_at = $4, seen_at = $5, checksum = $6 WHERE id = $1 AND reporter = $2 AND reported = $3",
+        {earlier.id, earlier.user, as_number(earlier.reported), std::min(earlier.learned_at, earlier.seen_at), earlier.seen_at, checksum(earlier)});
+  }
+  return contradicts;
 }
 
 }  // namespace
 
-std::string user_name(std::string_view name) {
-  return printable(lower_case(utf8_prefix(name, kMaxUserBytes)));
+Lesson Lesson::of(const Record& record, Label label, std::string user, bool reported, Timestamp at) {
+  return {{record.id(), record.excerpt.date().value_or(0), label, std::move(user), reported, at, at}, pack_record(record)};
 }
 
-Lesson Lesson::of(const Record& record, Label label, std::string user, bool reported, Timestamp at) {
-  return {{record.id(), record.excerpt.date().value_or(0), label, std::move(user), reported, at, at},
-          pack_record(record)};
+bool has_former_ids(Database& store) {
+  return store.integer("SELECT count(*) FROM (SELECT 1 FROM former_ids LIMIT 1) AS first") != 0;
+}
+
+std::string stored_id(Database& store, const Lesson& lesson) {
+  std::string id = lesson.entry.id;
+  if (lesson.former_id.empty() || store.integer("SELECT count(*) FROM records WHERE id = $1", {id}) != 0) return id;
+  store.query("SELECT id FROM former_ids WHERE former_id = $1", {lesson.former_id}, [&](const Row& row) { id = row.text(0); });
+  return id;
 }
 
 void record(Database& store, const Lesson& lesson, Intake& intake) {
-  const Entry& entry = lesson.entry;
+  Entry entry = lesson.entry;
+  entry.id = stored_id(store, lesson);
   if (is_barred(store, entry)) {
     ++intake.forgotten;
     return;
   }
-  const bool is_new = store.execute("INSERT INTO texts VALUES ($1, $2) ON CONFLICT DO NOTHING",
-                                    {entry.id, Blob{lesson.packed_record}}) != 0;
-  const bool contradicts = !is_new && contradicts_its_source(store, entry);
-  const size_t written = store.execute(
-      "INSERT INTO labels VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (id, reporter, reported)"
-      " DO UPDATE SET spam = $4, sent_at = $5, seen_at = $7, checksum = $8,"
-      " learned_at = CASE WHEN labels.spam = $4 THEN labels.learned_at ELSE $6 END"
-      " WHERE labels.seen_at < $7 OR (labels.seen_at = $7 AND labels.spam > $4)",
-      {entry.id, entry.user, as_number(entry.reported), as_number(entry.label == Label::spam), entry.sent_at,
-       entry.learned_at, entry.seen_at, checksum(entry)});
+  const bool is_new = write_record(store, entry.id, lesson.packed_record);
+  const bool contradicts = !is_new && make_way_for(store, entry);
+  const bool is_written = write_label(store, entry);
   size_t& added = entry.label == Label::spam ? intake.new_spam : intake.new_ham;
   ++(is_new ? added : intake.known);
-  if (contradicts && written != 0) ++intake.relabelled;
+  if (contradicts && is_written) ++intake.relabelled;
 }
 
 void record_reports(Database& store, std::span<const Lesson> reports) {
@@ -116,56 +114,32 @@ void record_reports(Database& store, std::span<const Lesson> reports) {
   transaction.commit();
 }
 
+bool write_record(Database& store, std::string_view id, std::string_view packed) {
+  return store.execute("INSERT INTO records VALUES ($1, $2, $3) ON CONFLICT DO NOTHING", {id, checksum(id, packed), Blob{packed}}) != 0;
+}
+
+bool write_label(Database& store, const Entry& entry) {
+  return store.execute(
+      "INSERT INTO labels VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (id, reporter, reported)"
+      " DO UPDATE SET spam = $4, sent_at = $5, seen_at = $7, checksum = $8,"
+      " learned_at = CASE WHEN labels.spam = $4 THEN labels.learned_at ELSE $6 END,"
+      " review = CASE WHEN labels.spam = $4 THEN labels.review ELSE $9 END"
+      " WHERE labels.seen_at < $7 OR (labels.seen_at = $7 AND labels.spam > $4)",
+      {entry.id, entry.user, as_number(entry.reported), as_number(entry.label == Label::spam), entry.sent_at,
+       entry.learned_at, entry.seen_at, checksum(entry), static_cast<int64_t>(entry.review)}) != 0;
+}
+
+void write_review(Database& store, const Entry& entry, Review review) {
+  store.execute("UPDATE labels SET review = $5 WHERE id = $1 AND reporter = $2 AND reported = $3 AND spam = $4",
+                {entry.id, entry.user, as_number(entry.reported), as_number(entry.label == Label::spam), static_cast<int64_t>(review)});
+}
+
+std::vector<Entry> list_labels(Database& store) {
+  return select_labels(store, "SELECT * FROM labels", {});
+}
+
 std::vector<Entry> list_messages(Database& store) {
-  std::vector<Entry> entries = list_labels(store);
-  std::ranges::sort(entries, [](const Entry& a, const Entry& b) {
-    return std::tie(a.id, b.reported, b.seen_at, a.label, a.user) <
-           std::tie(b.id, a.reported, a.seen_at, b.label, b.user);
-  });
-  std::vector<Entry> messages;
-  for (auto first = entries.begin(); first != entries.end();) {
-    const auto end =
-        std::find_if(first, entries.end(), [&](const Entry& other) { return other.id != first->id; });
-    const auto postmasters = std::find_if(first, end, [](const Entry& entry) { return entry.user.empty(); });
-    first->vouched_for = postmasters != end && postmasters->label == first->label;
-    messages.push_back(std::move(*std::exchange(first, end)));
-  }
-  std::ranges::stable_sort(messages, {}, &Entry::sent_at);
-  return messages;
-}
-
-void expire(Database& store, std::span<const Entry> entries) {
-  for (const Entry& entry : entries) {
-    store.execute("DELETE FROM labels WHERE id = $1 AND (seen_at <= $2 OR reported < $3)",
-                  {entry.id, entry.seen_at, as_number(entry.reported)});
-    remove_unlabelled_text(store, entry.id);
-  }
-}
-
-Forgetting forget_messages(Database& store, std::span<const std::string> ids, Timestamp now) {
-  Forgetting done;
-  for (const std::string& id : ids) {
-    done.labels += store.execute("DELETE FROM labels WHERE id = $1", {id});
-    if (remove_unlabelled_text(store, id)) ++done.messages;
-    bar(store, id, now);
-  }
-  return done;
-}
-
-Forgetting forget_labels(Database& store, const LabelFilter& filter, Timestamp now) {
-  std::vector<std::string> touched;
-  store.query(
-      "DELETE FROM labels WHERE learned_at >= $1 AND learned_at < $2 AND ($3 = 0 OR reporter = $4) RETURNING "
-      "id",
-      {filter.since, filter.until, as_number(filter.user.has_value()), filter.user.value_or("")},
-      [&](const Row& row) { touched.push_back(row.text(0)); });
-  Forgetting done{touched.size(), 0};
-  for (const std::string& id : touched) {
-    if (!remove_unlabelled_text(store, id)) continue;
-    bar(store, id, now);
-    ++done.messages;
-  }
-  return done;
+  return one_label_each(list_labels(store));
 }
 
 Intake copy_messages(Database& from, Database& to) {
@@ -175,8 +149,10 @@ Intake copy_messages(Database& from, Database& to) {
     checked_record(from, entry.id, lesson.packed_record);
     record(to, lesson, intake);
   }
-  from.query("SELECT id, forgotten_at FROM forgotten", {},
-             [&](const Row& row) { bar(to, row.bytes(0), row.integer(1)); });
+  from.query("SELECT id, forgotten_at FROM forgotten", {}, [&](const Row& row) { bar(to, row.bytes(0), row.integer(1)); });
+  from.query("SELECT former_id, id FROM former_ids", {}, [&](const Row& row) {
+    to.execute("INSERT INTO former_ids VALUES ($1, $2) ON CONFLICT DO NOTHING", {row.bytes(0), row.bytes(1)});
+  });
   return intake;
 }
 

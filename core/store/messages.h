@@ -2,39 +2,24 @@
 // Functions that write run inside the caller's transaction.
 #pragma once
 
-#include <limits>
 #include <mutex>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "core/classifiers/corpus.h"
-#include "core/store/store.h"
+#include "core/store/entry.h"
 
 namespace nbmilter {
 
-// A user's name as the store keeps it: printable, and in lower case.
-std::string user_name(std::string_view name);
-
-// One user's word on one message.
-struct Entry {
-  std::string id;
-  int64_t sent_at = 0;  // the Date field in seconds, or 0
-  Label label = Label::ham;
-  std::string user;          // empty for the postmaster
-  bool reported = false;     // by `learn`, as against found in a folder
-  Timestamp learned_at = 0;  // when this user first gave it this label
-  Timestamp seen_at = 0;     // and when last
-  bool vouched_for = false;  // from list_messages: the postmaster gives it this label too
-};
-
+// A label with its message, on the way into the store.
 struct Lesson {
   // Compresses, so it is best called on the thread that read the mail.
   static Lesson of(const Record& record, Label label, std::string user, bool reported, Timestamp at);
 
   Entry entry;
   std::string packed_record;
+  std::string former_id = {};  // in store version 1; empty if it was not worked out
 };
 
 // What became of some lessons.
@@ -46,30 +31,25 @@ struct Intake {
   size_t forgotten = 0;   // refused: only a later report brings a forgotten message back
 };
 
+// Whether the store was migrated from version 1, so that lessons need their former ids.
+bool has_former_ids(Database& store);
+// The id under which the store has, or has forgotten, the lesson's message. Otherwise the lesson's own.
+std::string stored_id(Database& store, const Lesson& lesson);
+
 // Recording the same lesson again, or an older one, changes nothing.
 void record(Database& store, const Lesson& lesson, Intake& intake);
 // In a transaction of their own.
 void record_reports(Database& store, std::span<const Lesson> reports);
+// The two halves of `record`. False if the store has the message, or a newer label from the same source.
+bool write_record(Database& store, std::string_view id, std::string_view packed);
+bool write_label(Database& store, const Entry& entry);
+// For the label with this entry's message and source, if it still says the same.
+void write_review(Database& store, const Entry& entry, Review review);
 
-// One entry a message, in the order of a Corpus. A report beats a folder, then the newer word the older,
-// then ham beats spam.
+// All of them, in no order.
+std::vector<Entry> list_labels(Database& store);
+// The same through one_label_each.
 std::vector<Entry> list_messages(Database& store);
-
-// Removes these messages, except for what was said of them since they were listed.
-void expire(Database& store, std::span<const Entry> entries);
-
-struct Forgetting {
-  size_t labels = 0;    // taken back
-  size_t messages = 0;  // that left the store
-};
-struct LabelFilter {
-  std::optional<std::string> user;
-  Timestamp since = 0;
-  Timestamp until = std::numeric_limits<Timestamp>::max();
-};
-// Also bars those that are not in the store, since a report may still be on its way.
-Forgetting forget_messages(Database& store, std::span<const std::string> ids, Timestamp now);
-Forgetting forget_labels(Database& store, const LabelFilter& filter, Timestamp now);
 
 // Adds all of `from`'s mail, with its users and times, and what it has forgotten.
 Intake copy_messages(Database& from, Database& to);

@@ -133,8 +133,11 @@ class Postgresql : public Database {
   void set_schema_version(int64_t version) override {
     execute("CREATE TABLE IF NOT EXISTS store_version (version BIGINT PRIMARY KEY)");
     execute("INSERT INTO store_version VALUES ($1)", {version});
+  }
+
+  void tune_tables() override {
     // The planner's statistics would keep samples of mail that scrub() does not reach.
-    execute("ALTER TABLE texts ALTER excerpt SET STATISTICS 0, ALTER excerpt SET STORAGE EXTERNAL");
+    execute("ALTER TABLE records ALTER record SET STATISTICS 0, ALTER record SET STORAGE EXTERNAL");
     execute("ALTER TABLE generations ALTER model SET STORAGE EXTERNAL");
   }
 
@@ -142,7 +145,7 @@ class Postgresql : public Database {
     return integer("SELECT pg_try_advisory_lock($1)", {kTrainingLock}) != 0;
   }
 
-  void scrub() override { execute("VACUUM FULL texts, labels"); }
+  void scrub() override { execute("VACUUM FULL records, labels"); }
 
   void send_news() override { execute("NOTIFY nbmilter"); }
   void await_news(std::chrono::milliseconds at_most) override {

@@ -10,17 +10,23 @@
 
 #include "core/codec/bytes.h"
 #include "core/codec/packing.h"
+#include "core/mail/excerpter.h"
+#include "core/mail/version1/former_id.h"
 #include "core/os/files.h"
+#include "core/store/migration.h"
+#include "core/text/escape.h"
 
 namespace nbmilter {
 namespace {
 
 namespace fs = std::filesystem;
 
-// A later format takes another suffix.
-constexpr std::string_view kReports = ".reports";
+// Each format has a suffix of its own.
+constexpr std::string_view kReports = ".records";
+constexpr std::string_view kVersion1Reports = ".reports";
 constexpr std::string_view kDamaged = ".damaged";
 constexpr off_t kMaxFileSize = 16 * kSpoolBatchBytes;
+constexpr size_t kMaxMailInFile = 512 << 20;  // unpacked
 // The service user must read what Dovecot's user wrote. The folder keeps everyone else out.
 constexpr mode_t kFileMode = 0644;
 
@@ -30,22 +36,46 @@ std::vector<fs::path> files_in(const fs::path& folder) {
 }
 
 bool holds_reports(const fs::path& file) {
-  return file.extension() == kReports;
+  return file.extension() == kReports || file.extension() == kVersion1Reports;
 }
 
 std::string encode(std::span<const Lesson> reports) {
   ByteWriter writer;
   writer.put(static_cast<uint32_t>(reports.size()));
-  for (const auto& [entry, packed_record] : reports) {
+  for (const auto& [entry, packed_record, former_id] : reports) {
     writer.put(entry.label);
     writer.put(entry.seen_at);
     writer.put_text(entry.user);
     writer.put_text(packed_record);
+    writer.put_text(former_id);
   }
   return pack(writer.take());
 }
 
-// Empty if another process has delivered the file. Its writer is less trusted than we are.
+template <class T>
+T checked(std::optional<T> unpacked) {
+  if (!unpacked) throw Failure(EX_DATAERR, "it is damaged, or larger than any that `learn` writes");
+  return std::move(*unpacked);
+}
+
+// The writer is less trusted than we are, so each excerpt is made again and its id is worked out here.
+std::vector<Lesson> decode(std::string_view bytes, bool is_version1) {
+  ByteReader reader(bytes);
+  std::vector<Lesson> reports;
+  size_t mail_bytes = 0;
+  for (auto count = reader.get<uint32_t>(); count > 0; --count) {
+    const Label label = reader.get<uint8_t>() != 0 ? Label::spam : Label::ham;
+    const Timestamp at = std::min(reader.get<Timestamp>(), current_time());
+    const std::string user = user_name(reader.get_text());
+    const Record claimed = is_version1 ? Record{{checked(unpack(reader.get_text(), kMaxRecordBytes))}, {}} : checked(unpack_record(reader.get_text()));
+    if ((mail_bytes += claimed.excerpt.bytes.size()) > kMaxMailInFile) throw Failure(EX_DATAERR, "it holds more mail than `learn` writes");
+    Lesson& report = reports.emplace_back(Lesson::of(is_version1 ? record_from_version1(claimed.excerpt) : make_record(claimed.excerpt.bytes), label, user, true, at));
+    report.former_id = is_version1 ? version1::former_id(claimed.excerpt) : printable(reader.get_text().substr(0, 32));
+  }
+  return reports;
+}
+
+// Empty if another process has delivered the file.
 std::vector<Lesson> read_reports(const fs::path& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
   if (!file && errno == ENOENT) return {};
@@ -56,20 +86,7 @@ std::vector<Lesson> read_reports(const fs::path& path) {
   std::string packed(static_cast<size_t>(std::min(status.st_size, kMaxFileSize)), '\0');
   read_up_to(file.get(), packed, path);
 
-  const auto unpacked = [](std::string_view bytes) {
-    if (auto whole = unpack(bytes, kMaxFileSize)) return std::move(*whole);
-    throw Failure(EX_DATAERR, "its checksum is wrong");
-  };
-  const std::string bytes = unpacked(packed);
-  ByteReader reader(bytes);
-  std::vector<Lesson> reports;
-  for (auto count = reader.get<uint32_t>(); count > 0; --count) {
-    const Label label = reader.get<uint8_t>() != 0 ? Label::spam : Label::ham;
-    const Timestamp at = std::min(reader.get<Timestamp>(), current_time());
-    const std::string user = user_name(reader.get_text());
-    reports.push_back(Lesson::of(unpack_record(reader.get_text()).value(), label, user, true, at));
-  }
-  return reports;
+  return decode(checked(unpack(packed, kMaxFileSize)), path.extension() == kVersion1Reports);
 }
 
 }  // namespace

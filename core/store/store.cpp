@@ -2,29 +2,37 @@
 
 #include <fmt/core.h>
 
-#include <array>
-
+#include "core/store/migration.h"
 #include "core/text/ascii.h"
 
 namespace nbmilter {
 namespace {
 
-// Step N takes a store from version N to N + 1. A released step never changes.
-constexpr std::array<std::string_view, 1> kMigrations = {R"(
-  CREATE TABLE texts (id TEXT PRIMARY KEY, excerpt BYTEA NOT NULL);
-  CREATE TABLE labels (
+constexpr int64_t kVersion = 2;
+
+constexpr std::string_view kTables = R"(
+  CREATE TABLE IF NOT EXISTS records (id TEXT PRIMARY KEY, checksum BIGINT NOT NULL, record BYTEA NOT NULL);
+  CREATE TABLE IF NOT EXISTS labels (
     id TEXT NOT NULL, reporter TEXT NOT NULL, reported BIGINT NOT NULL, spam BIGINT NOT NULL,
     sent_at BIGINT NOT NULL, learned_at BIGINT NOT NULL, seen_at BIGINT NOT NULL, checksum BIGINT NOT NULL,
-    PRIMARY KEY (id, reporter, reported));
-  CREATE TABLE forgotten (id TEXT PRIMARY KEY, forgotten_at BIGINT NOT NULL);
-  CREATE TABLE scans (mailbox TEXT PRIMARY KEY, files BYTEA NOT NULL);
-  CREATE TABLE generations (
+    review BIGINT NOT NULL, PRIMARY KEY (id, reporter, reported));
+  CREATE TABLE IF NOT EXISTS forgotten (id TEXT PRIMARY KEY, forgotten_at BIGINT NOT NULL);
+  CREATE TABLE IF NOT EXISTS former_ids (former_id TEXT PRIMARY KEY, id TEXT NOT NULL);
+  CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value BIGINT NOT NULL);
+  CREATE TABLE IF NOT EXISTS scans (mailbox TEXT PRIMARY KEY, files BYTEA NOT NULL);
+  CREATE TABLE IF NOT EXISTS generations (
     id TEXT PRIMARY KEY, number BIGINT NOT NULL, built_at BIGINT NOT NULL, standing BIGINT NOT NULL,
     recipe TEXT NOT NULL, members BYTEA NOT NULL, model BYTEA NOT NULL);
-  CREATE TABLE hosts (
+  CREATE TABLE IF NOT EXISTS hosts (
     name TEXT NOT NULL, state_dir TEXT NOT NULL, model TEXT NOT NULL, seen_at BIGINT NOT NULL,
-    PRIMARY KEY (name, state_dir)))"};
-constexpr auto kVersion = static_cast<int64_t>(kMigrations.size());
+    PRIMARY KEY (name, state_dir)))";
+
+void create_missing_tables(Database& database) {
+  for (std::string_view steps = kTables; !steps.empty();) {
+    database.execute(std::string(take_until(steps, ';')).c_str());
+  }
+  database.tune_tables();
+}
 
 int64_t readable_version(Database& database) {
   const int64_t version = database.schema_version();
@@ -50,12 +58,11 @@ std::filesystem::path sqlite_store_path(const std::filesystem::path& state_dir) 
 std::unique_ptr<Database> as_store(std::unique_ptr<Database> database) {
   if (readable_version(*database) == kVersion) return database;
   Transaction migration(*database, Access::exclusive);
-  for (int64_t version = readable_version(*database); version < kVersion; ++version) {
-    for (std::string_view steps = kMigrations.at(version); !steps.empty();) {
-      database->execute(std::string(take_until(steps, ';')).c_str());
-    }
-    database->set_schema_version(version + 1);
-  }
+  const int64_t version = readable_version(*database);
+  const auto create_tables = [&] { create_missing_tables(*database); };
+  if (version == 0) create_tables();
+  if (version == 1) migrate_from_version1(*database, create_tables);
+  if (version != kVersion) database->set_schema_version(kVersion);
   migration.commit();
   return database;
 }

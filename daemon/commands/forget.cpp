@@ -1,10 +1,14 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
+
 #include "core/store/spool.h"
 #include "daemon/commands/command.h"
+#include "daemon/commands/label_arguments.h"
+#include "daemon/commands/label_report.h"
 #include "daemon/commands/mail_arguments.h"
 #include "daemon/console/output.h"
-#include "daemon/console/times.h"
 #include "daemon/site/importing.h"
 #include "daemon/site/site_store.h"
 
@@ -14,60 +18,87 @@ namespace {
 struct Options {
   MailArguments mail;
   std::vector<std::string> ids;
-  std::vector<std::string> users;
-  std::vector<std::string> since;
-  std::vector<std::string> until;
+  LabelArguments labels;
+  bool set_aside = false;
+  bool dry_run = false;
+
+  bool picks_labels() const { return !labels.empty() || set_aside; }
 };
 
-// Lists are used so that an empty value, as from an unset shell variable, is not taken for no limit.
-std::optional<LabelFilter> filter_of(const Options& options) {
-  if (options.users.empty() && options.since.empty() && options.until.empty()) return std::nullopt;
-  if (!options.mail.empty() || !options.ids.empty() ||
-      std::max({options.users.size(), options.since.size(), options.until.size()}) > 1) {
-    throw Failure(EX_USAGE, "name either messages, or at most one each of --user, --since and --until");
-  }
-  LabelFilter filter;
-  for (const std::string& user : options.users) filter.user = user_name(user);
-  for (const std::string& time : options.since) filter.since = parse_time(time, current_time());
-  for (const std::string& time : options.until) filter.until = parse_time(time, current_time());
-  if (filter.user == "") throw Failure(EX_USAGE, "--user needs a name");
-  if (filter.since >= filter.until) throw Failure(EX_USAGE, "--since must be before --until");
-  return filter;
-}
-
-int forget(const Options& options, const Settings& settings) {
-  const std::optional<LabelFilter> filter = filter_of(options);
-  std::vector<std::string> ids = options.ids;
-  for (const std::string& id : ids) {
+// Lessons with only their ids. Returns the exit status that unreadable files call for.
+int add_named_messages(const Options& options, const Settings& settings, std::vector<Lesson>& named) {
+  const auto add = [&named](const std::string& id, const std::string& former_id) {
+    named.emplace_back().entry.id = id;
+    named.back().former_id = former_id;
+  };
+  for (const std::string& id : options.ids) {
     if (id.size() != 32 || id.find_first_not_of("0123456789abcdef") != std::string::npos) {
       throw Failure(EX_USAGE,
                     fmt::format("\"{}\" is not a message's id, which has 32 hexadecimal digits", id));
     }
+    add(id, id);
   }
-  int status = EX_OK;
-  if (!filter && (ids.empty() || !options.mail.empty())) {
-    status =
-        report_skipped(read_lessons(options.mail.inputs(), settings.site_marks(), {},
-                                    [&](const Lesson& lesson, size_t) { ids.push_back(lesson.entry.id); }));
-    if (ids.empty()) throw Failure(EX_DATAERR, "there was no message to forget");
+  if (!options.ids.empty() && options.mail.empty()) return EX_OK;
+  const int status = report_skipped(
+      read_lessons(options.mail.inputs(), settings.site_marks(), {},
+                   [&](const Lesson& lesson, size_t) { add(lesson.entry.id, lesson.former_id); }));
+  if (named.empty()) throw Failure(EX_DATAERR, "there was no message to forget");
+  return status;
+}
+
+void print_outcome(const std::vector<Entry>& labels, size_t messages, const Options& options,
+                   Database& store) {
+  fmt::print("{} {} message{}.\n", options.dry_run ? "Would forget" : "Forgot", messages,
+             messages == 1 ? "" : "s");
+  if (options.picks_labels() && labels.size() > messages) {
+    fmt::print("{} back {} more labels, of mail that is also known from elsewhere.\n",
+               options.dry_run ? "Would take" : "Took", labels.size() - messages);
   }
+  if (options.dry_run) {
+    fmt::print("{}", describe_labels(labels, store));
+  } else if (!labels.empty()) {
+    fmt::print("The model changes at the next `nbmilter train`.\n");
+  }
+}
+
+int forget(const Options& options, const Settings& settings) {
+  if (options.picks_labels() && (!options.mail.empty() || !options.ids.empty())) {
+    throw Failure(EX_USAGE, "name either messages, or labels by --user, --since, --until and --set-aside");
+  }
+  LabelFilter filter = options.labels.filter();
+  filter.only_set_aside = options.set_aside;
+  std::vector<Lesson> named;
+  const int status = options.picks_labels() ? EX_OK : add_named_messages(options, settings, named);
 
   SiteStore store(settings);
   Database& database = store.database();
   store.await_training_lock();
   const Spool spool(settings.state_dir);
   spool.deliver(database, complain);
-  Transaction transaction(database, Access::exclusive);
-  const Forgetting done = filter ? forget_labels(database, *filter, current_time())
-                                 : forget_messages(database, ids, current_time());
-  transaction.commit();
-
-  fmt::print("Forgot {} message{}.\n", done.messages, done.messages == 1 ? "" : "s");
-  if (filter && done.labels > done.messages) {
-    fmt::print("Took back {} more labels, of mail that is also known from elsewhere.\n",
-               done.labels - done.messages);
+  Transaction transaction(database, options.dry_run ? Access::read : Access::exclusive);
+  std::set<std::string> ids;
+  for (const Lesson& lesson : named) ids.insert(stored_id(database, lesson));
+  std::vector<Entry> labels;
+  std::set<std::string> staying;
+  for (Entry& entry : list_labels(database)) {
+    if (options.picks_labels() ? filter.matches(entry) : ids.contains(entry.id)) {
+      labels.push_back(std::move(entry));
+    } else {
+      staying.insert(std::move(entry.id));
+    }
   }
-  if (done.labels > 0) fmt::print("The model changes at the next `nbmilter train`.\n");
+  if (options.dry_run) {
+    const size_t messages = std::ranges::count_if(
+        one_label_each(labels), [&](const Entry& entry) { return !staying.contains(entry.id); });
+    print_outcome(labels, messages, options, database);
+    return status;
+  }
+  const size_t messages = forget_labels(database, labels, current_time());
+  // Also those that are not in the store, since a report may still be on its way.
+  for (const std::string& id : ids) bar(database, id, current_time());
+  transaction.commit();
+  print_outcome(labels, messages, options, database);
+
   spool.remove_debris();
   remove_stale_temporaries(settings.state_dir);
   database.scrub();
@@ -79,13 +110,13 @@ int forget(const Options& options, const Settings& settings) {
 Action forget_command(Arguments& arguments) {
   auto options = std::make_shared<Options>();
   options->mail.declare_paths(arguments);
-  arguments.list("--id", "ID", options->ids, "A message, by the id that `train` printed");
-  arguments.list("--user", "NAME", options->users, "What this user reported, or their folders gave");
-  arguments.list("--since", "TIME", options->since, "What was learned at or after TIME");
-  arguments.list("--until", "TIME", options->until, "What was learned before TIME");
+  arguments.list("--id", "ID", options->ids, "A message, by the id that --dry-run printed");
+  options->labels.declare(arguments);
+  arguments.flag("--set-aside", options->set_aside, "Only labels that training has set aside");
+  arguments.flag("--dry-run", options->dry_run, "Show what would be forgotten, and change nothing");
   arguments.examples(
       "TIME is local, as 2027-01-31 or 2027-01-31T14:05, or an age such as 90m, 12h or 7d.\n"
-      "Example: nbmilter forget --user ann@example.org --since 2d");
+      "Example: nbmilter forget --user ann@example.org --since 2d --dry-run");
   return [options](const Invocation& invocation) { return forget(*options, invocation.settings()); };
 }
 

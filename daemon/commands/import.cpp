@@ -23,8 +23,9 @@ int Import::run(const Settings& settings, Database& store, bool /*is_timer*/) co
     progress.count("Reading mail", ++count);
   };
   Transaction transaction(store, Access::import);
-  const ReadSummary named = read_lessons(mail_.inputs(), settings.site_marks(), {"", false, now},
-                                         [&](const Lesson& lesson, size_t) { take(lesson); });
+  const ReadSummary named =
+      read_lessons(mail_.inputs(), settings.site_marks(), {"", false, now, has_former_ids(store)},
+                   [&](const Lesson& lesson, size_t) { take(lesson); });
   const MailRootScan scan =
       mail_root_.empty() ? MailRootScan() : read_mail_root(mail_root_, settings, store, now, take);
   if (!dry_run_) transaction.commit();

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "daemon/console/output.h"
+#include "daemon/site/site_store.h"
 
 namespace nbmilter {
 
@@ -24,7 +25,7 @@ Json json_result(std::string_view source, const Judgement& judgement, const Sett
 }
 
 Knowledge live_knowledge(const Settings& settings) {
-  const auto model = load_live_model(settings.state_dir);
+  const auto model = load_or_rebuild_live_model(settings);
   if (!model) {
     complain("there is no model yet; make one with `nbmilter train --ham PATH --spam PATH`");
   } else if (model->info().classifier != settings.training.classifier) {

@@ -27,6 +27,7 @@ struct Status {
   Generations generations;
   std::optional<ModelInfo> model;
   std::optional<Timestamp> model_age;
+  bool is_model_outdated = false;
   std::string model_fault;
   std::optional<RunningDaemon> daemon;
   std::vector<Host> hosts;
@@ -60,6 +61,8 @@ Status look(const Settings& settings) {
     const bool is_shared = !settings.store.empty() && live != nullptr;
     const auto model = is_shared ? read_model(store, live->id) : load_live_model(settings.state_dir);
     if (model) status.model = model->info();
+  } catch (const OutdatedModel&) {
+    status.is_model_outdated = true;
   } catch (const Failure& failure) {
     status.model_fault = failure.what();
   }
@@ -92,7 +95,7 @@ void print_text(const Status& status) {
     if (status.model_age) line("Age", format_age(*status.model_age));
     line("Held-out error", describe_error(model->held_out));
   } else {
-    line("Model", "none; `nbmilter train` builds one");
+    line("Model", status.is_model_outdated ? "from an older release; the daemon or `nbmilter train` rebuilds it" : "none; `nbmilter train` builds one");
   }
   if (status.generations.on_hold()) line("Timer", "on hold since a rollback; `nbmilter train` ends that");
   line("Daemon", describe_daemon(status));

@@ -60,15 +60,16 @@ void ignore_vanished(std::vector<std::string>& errors) {
 ReadSummary read_lessons(std::span<const MailInput> inputs, const SiteMarks& marks, const Teacher& teacher,
                          const std::function<void(Lesson, size_t)>& take) {
   std::vector<std::string> headerless;
-  ReadSummary summary = read_mail_as_caller(inputs, marks, [&](Mail mail) -> std::function<void()> {
+  std::vector<MailInput> wanted(inputs.begin(), inputs.end());
+  for (MailInput& input : wanted) input.wants_former_ids = teacher.wants_former_ids;
+  ReadSummary summary = read_mail_as_caller(wanted, marks, [&](Mail mail) -> std::function<void()> {
     if (field_name(mail.record.excerpt.bytes).empty()) {
       return [&headerless, source = std::move(mail.source)] { headerless.push_back(source); };
     }
-    const Label label = mail.label.value_or(Label::ham);
-    return [&, input = mail.input,
-            lesson = Lesson::of(mail.record, label, teacher.user, teacher.reports, teacher.at)]() mutable {
-      take(std::move(lesson), input);
-    };
+    Lesson lesson =
+        Lesson::of(mail.record, mail.label.value_or(Label::ham), teacher.user, teacher.reports, teacher.at);
+    lesson.former_id = std::move(mail.former_id);
+    return [&, input = mail.input, lesson = std::move(lesson)]() mutable { take(std::move(lesson), input); };
   });
   summary.messages -= headerless.size();
   append(summary.not_mail, headerless);
@@ -88,11 +89,12 @@ MailRootScan read_mail_root(const std::filesystem::path& root, const Settings& s
       backlog =
           find_backlog(list_mailbox(path, settings.folders, scan.summary.errors), read_before, scan.folders);
     });
-    ReadSummary summary = read_lessons(backlog.inputs, settings.site_marks(), {backlog.user, false, now},
-                                       [&](Lesson lesson, size_t input) {
-                                         take(std::move(lesson));
-                                         backlog.done.push_back(backlog.keys[input]);
-                                       });
+    ReadSummary summary =
+        read_lessons(backlog.inputs, settings.site_marks(), {backlog.user, false, now, has_former_ids(store)},
+                     [&](Lesson lesson, size_t input) {
+                       take(std::move(lesson));
+                       backlog.done.push_back(backlog.keys[input]);
+                     });
     std::ranges::sort(backlog.done);
     if (backlog.done != read_before) write_scan(store, name, backlog.done);
     ignore_vanished(summary.errors);

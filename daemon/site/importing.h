@@ -15,6 +15,7 @@ struct Teacher {
   std::string user;
   bool reports = false;
   Timestamp at = 0;
+  bool wants_former_ids = true;  // only a store that is known to have none can do without
 };
 
 // Calls `take` in input order, one lesson at a time, with the index of its input.

@@ -5,7 +5,9 @@
 #include <thread>
 
 #include "core/learning/live_model.h"
+#include "core/learning/rebuilding.h"
 #include "core/learning/selection.h"
+#include "core/os/files.h"
 #include "core/store/spool.h"
 #include "daemon/console/output.h"
 #include "daemon/site/privileges.h"
@@ -69,6 +71,16 @@ void SiteStore::await_training_lock() {
   while (!database_->try_training_lock()) std::this_thread::sleep_for(100ms);
 }
 
+std::string SiteStore::rebuild_outdated_model(const TrainingSettings& settings) {
+  const auto use_meanwhile = [this](const Model& quick) {
+    replace_file(live_model_path(state_dir_), quick.bytes());
+    if (const auto daemon = find_running_daemon(state_dir_)) daemon->ask_to_reload();
+  };
+  const auto model = rebuild_if_outdated(*database_, settings, use_meanwhile);
+  if (!model) return {};
+  return fmt::format("Rebuilt the model of an older release from its mail, as {}.\n{}", model->info().id, put_model_in_force(model));
+}
+
 std::string SiteStore::put_model_in_force(std::shared_ptr<const Model> at_hand) {
   const std::string id = install_live_model(*database_, state_dir_, std::move(at_hand));
   const auto daemon = find_running_daemon(state_dir_);
@@ -79,6 +91,18 @@ std::string SiteStore::put_model_in_force(std::shared_ptr<const Model> at_hand) 
 
 std::unique_ptr<Corpus> open_stored_corpus(const Settings& settings) {
   return std::make_unique<SnapshotCorpus>(settings);
+}
+
+std::shared_ptr<const Model> load_or_rebuild_live_model(const Settings& settings) {
+  try {
+    return load_live_model(settings.state_dir);
+  } catch (const OutdatedModel&) {
+    SiteStore store(settings);
+    store.await_training_lock();
+    complain(store.rebuild_outdated_model(settings.training));
+    store.put_model_in_force();
+    return load_live_model(settings.state_dir);
+  }
 }
 
 std::shared_ptr<const Model> load_kept_model(const Settings& settings, const std::string& id) {

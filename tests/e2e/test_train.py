@@ -116,7 +116,7 @@ def test_repairs_a_broken_generation(trained):
 
 
 def flip_a_bit_of_mail(site, whole):
-    packed = sql(site, "SELECT excerpt FROM texts")[100][0]
+    packed = sql(site, "SELECT record FROM records")[100][0]
     at = whole.index(packed) + len(packed) // 2
     return whole[:at] + bytes([whole[at] ^ 4]) + whole[at + 1 :]
 

@@ -62,7 +62,7 @@ TEST(Model, RefusesAFlippedBitAnywhere) {
 }
 
 TEST(Model, RefusesANewerRelease) {
-  expect_refused(with_byte(kFormatVersionAt, 2), "format version 2");
+  expect_refused(with_byte(kFormatVersionAt, 3), "format version 3");
   expect_refused(with_byte(kFusedVersionAt, 99), "newer release");
 }
 

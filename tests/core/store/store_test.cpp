@@ -9,6 +9,7 @@
 
 #include "core/mail/excerpter.h"
 #include "core/os/files.h"
+#include "core/store/forgetting.h"
 #include "core/store/generations.h"
 #include "core/store/hosts.h"
 #include "core/store/scans.h"
@@ -74,6 +75,12 @@ class StoreTest : public testing::TestWithParam<std::string> {
     return intake;
   }
 
+  size_t forget(const LabelFilter& filter, Timestamp now) {
+    std::vector<Entry> labels = list_labels(store());
+    std::erase_if(labels, [&](const Entry& entry) { return !filter.matches(entry); });
+    return forget_labels(store(), labels, now);
+  }
+
   std::string label_of(int number) {
     for (const Entry& entry : list_messages(store())) {
       if (entry.id == mail(number).id()) return std::string(name_of(entry.label));
@@ -129,6 +136,14 @@ TEST_P(StoreTest, TheNewestReportWinsInWhateverOrderTheyArrive) {
   EXPECT_EQ(label_of(1), "spam");
 }
 
+TEST_P(StoreTest, WhatWasDoneWhileTheClockWasAheadCanBeCorrected) {
+  const Timestamp now = current_time();
+  add({reported(1, spam, now + kDay, "ann"), reported(2, spam, now + kDay, "ann"), found(3, ham, 1, "bob")});
+  forget({.user = "bob"}, now + kDay);
+  add({reported(1, ham, now, "ann"), reported(2, ham, now, "bob"), reported(3, ham, now)});
+  EXPECT_EQ(label_of(1) + label_of(2) + label_of(3), "hamhamham");
+}
+
 TEST_P(StoreTest, AReportBeatsALaterImport) {
   add({reported(1, spam, 10), found(1, ham, 20), found(2, spam, 10), found(2, ham, 20)});
   EXPECT_EQ(label_of(1), "spam");
@@ -143,21 +158,20 @@ TEST_P(StoreTest, HamWinsWithinOneImport) {
 
 TEST_P(StoreTest, ForgettingAUserRestoresWhatOthersSaid) {
   add({found(1, ham), reported(1, spam, 10, "eve"), reported(2, spam, 10, "eve")});
-  const Forgetting done = forget_labels(store(), {.user = "eve"}, 20);
-  EXPECT_EQ(std::pair(done.labels, done.messages), std::pair(2UL, 1UL));
+  EXPECT_EQ(forget({.user = "eve"}, 20), 1);
   EXPECT_EQ(label_of(1), "ham");
-  EXPECT_EQ(store().integer("SELECT count(*) FROM texts"), 1);
+  EXPECT_EQ(store().integer("SELECT count(*) FROM records"), 1);
 }
 
 TEST_P(StoreTest, ATimeSpanGoesByWhenALabelWasFirstGiven) {
   add({found(1, ham, 5), found(1, ham, 10), found(2, ham, 10), found(3, ham, 20)});
-  forget_labels(store(), {std::nullopt, 10, 20}, 30);
+  forget({std::nullopt, 10, 20}, 30);
   EXPECT_EQ(label_of(1) + label_of(2) + label_of(3), "hamabsentham");
 }
 
 TEST_P(StoreTest, OnlyALaterReportBringsBackAForgottenMessage) {
   add({found(1, ham)});
-  forget_messages(store(), std::vector{mail(1).id()}, 20);
+  forget({}, 20);
   EXPECT_EQ(add({found(1, ham, 30), reported(1, ham, 19)}).forgotten, 2);
   EXPECT_EQ(label_of(1), "absent");
   add({reported(1, spam, 21)});
@@ -190,7 +204,7 @@ TEST_P(StoreTest, RefusesAFlippedLabel) {
 
 TEST_P(StoreTest, RefusesTheTextOfAnotherMessage) {
   add({found(1, ham)});
-  store().execute("UPDATE texts SET excerpt = $1", {Blob{pack_record(mail(2))}});
+  store().execute("UPDATE records SET record = $1", {Blob{pack_record(mail(2))}});
   EXPECT_FAILS(StoreCorpus(store(), list_messages(store())).record(0), "is damaged");
 }
 
@@ -223,11 +237,13 @@ TEST_P(StoreTest, KeepsTheLastGenerationsAndNoneTwice) {
 TEST_P(StoreTest, ARollbackNeverReturnsToAWithdrawnModel) {
   const std::string first = train(0, 2);
   train(40, 2);
-  EXPECT_EQ(roll_back(store())->info().id, first);
+  roll_back(store());
+  EXPECT_EQ(read_generations(store()).live()->id, first);
   EXPECT_TRUE(read_generations(store()).on_hold());
   train(80, 2);
   EXPECT_FALSE(read_generations(store()).on_hold());
-  EXPECT_EQ(roll_back(store())->info().id, first);
+  roll_back(store());
+  EXPECT_EQ(read_generations(store()).live()->id, first);
   EXPECT_FAILS(roll_back(store()), "no earlier model");
 }
 
@@ -242,6 +258,19 @@ TEST_P(StoreTest, ASpooledReportCountsOnceThoughDeliveredTwice) {
   fs::copy(folder_ / "copy", folder_ / "reports");
   spool.deliver(store(), {});
   EXPECT_EQ(label_of(1), "ham");
+}
+
+TEST_P(StoreTest, TheSpoolMakesEachExcerptAgainAndRefusesAnOversizedOne) {
+  const Spool spool(folder_);
+  const Record marked{{"X-Spam: Yes\n" + mail(1).excerpt.bytes}, {}};
+  spool.add(std::vector{Lesson::of(marked, spam, "eve", true, 1)});
+  spool.add(std::vector{Lesson::of({{std::string(kMaxRecordBytes, 'a')}, {}}, spam, "eve", true, 1)});
+  std::string warning;
+  spool.deliver(store(), [&](const std::string& text) { warning += text; });
+  EXPECT_NE(warning.find("larger than"), warning.npos);
+  const StoreCorpus corpus(store(), list_messages(store()));
+  ASSERT_EQ(corpus.size(), 1);
+  EXPECT_EQ(corpus.record(0), mail(1));
 }
 
 TEST_P(StoreTest, ADamagedSpoolFileHoldsUpNoOther) {

@@ -11,7 +11,7 @@ from . import packages, sandbox
 from .process import Server, as_user, owned_folder
 from .waiting import wait_for
 
-_PROGRAMS = "/usr/lib/postgresql/15/bin"
+PROGRAMS = "/usr/lib/postgresql/15/bin"
 
 
 class PostgreSQL(Server):
@@ -23,7 +23,7 @@ class PostgreSQL(Server):
         self.uri = self._uri("postgres")
         self._databases = 0
         initdb = [
-            f"{_PROGRAMS}/initdb",
+            f"{PROGRAMS}/initdb",
             "--no-sync",
             "--auth=trust",
             "--encoding=UTF8",
@@ -36,7 +36,7 @@ class PostgreSQL(Server):
     def start(self) -> None:
         """Starts it again after `stop` or `kill`."""
         server = [
-            f"{_PROGRAMS}/postgres",
+            f"{PROGRAMS}/postgres",
             "-D",
             str(self.data),
             "-k",
@@ -69,14 +69,14 @@ class PostgreSQL(Server):
         return self._uri(f"site{self._databases}")
 
     def sql(self, statement: str, uri: str | None = None) -> str:
-        psql = [f"{_PROGRAMS}/psql", "-XAtq", "-c", statement, uri or self.uri]
+        psql = [f"{PROGRAMS}/psql", "-XAtq", "-c", statement, uri or self.uri]
         return subprocess.check_output(psql, text=True).strip()
 
     def _uri(self, database: str) -> str:
         return f"postgresql:///{database}?host={self.dir}&user=postgres"
 
     def _probe(self) -> None:
-        if subprocess.run([f"{_PROGRAMS}/pg_isready", "-q", "-d", self.uri]).returncode != 0:
+        if subprocess.run([f"{PROGRAMS}/pg_isready", "-q", "-d", self.uri]).returncode != 0:
             raise ConnectionError
 
     def _backends(self) -> list[int]:
