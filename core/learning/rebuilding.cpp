@@ -33,7 +33,8 @@ std::vector<Entry> newest_of_each_class(const std::vector<Entry>& messages) {
 
 }  // namespace
 
-std::shared_ptr<const Model> rebuild_if_outdated(Database& store, const TrainingSettings& settings, const std::function<void(const Model&)>& use_meanwhile) {
+std::shared_ptr<const Model> rebuild_if_outdated(Database& store, const TrainingSettings& settings,
+                                                 const std::function<void(const Model&)>& use_meanwhile) {
   const Generations generations = read_generations(store);
   const Generation* live = generations.live();
   if (live == nullptr || !is_outdated(store, *live)) return nullptr;

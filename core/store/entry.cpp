@@ -27,12 +27,15 @@ std::string user_name(std::string_view name) {
 }
 
 std::vector<Entry> one_label_each(std::vector<Entry> labels) {
-  std::ranges::sort(labels, [](const Entry& a, const Entry& b) { return a.id != b.id ? a.id < b.id : outranks(a, b); });
+  std::ranges::sort(
+      labels, [](const Entry& a, const Entry& b) { return a.id != b.id ? a.id < b.id : outranks(a, b); });
   std::vector<Entry> messages;
   for (auto first = labels.begin(); first != labels.end();) {
-    const auto end = std::find_if(first, labels.end(), [&](const Entry& other) { return other.id != first->id; });
+    const auto end =
+        std::find_if(first, labels.end(), [&](const Entry& other) { return other.id != first->id; });
     first->vouched_for = std::any_of(first, end, [&](const Entry& entry) {
-      return entry.label == first->label && !entry.is_set_aside() && (entry.user.empty() || entry.review == Review::accepted);
+      return entry.label == first->label && !entry.is_set_aside() &&
+             (entry.user.empty() || entry.review == Review::accepted);
     });
     messages.push_back(std::move(*std::exchange(first, end)));
   }

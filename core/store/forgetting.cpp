@@ -4,7 +4,9 @@ namespace nbmilter {
 namespace {
 
 bool remove_if_unlabelled(Database& store, std::string_view id) {
-  return store.execute("DELETE FROM records WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM labels WHERE id = $1)", {id}) != 0;
+  return store.execute(
+             "DELETE FROM records WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM labels WHERE id = $1)", {id}) !=
+         0;
 }
 
 }  // namespace
@@ -17,7 +19,8 @@ bool LabelFilter::matches(const Entry& entry) const {
 size_t forget_labels(Database& store, std::span<const Entry> labels, Timestamp now) {
   size_t messages = 0;
   for (const Entry& entry : labels) {
-    store.execute("DELETE FROM labels WHERE id = $1 AND reporter = $2 AND reported = $3", {entry.id, entry.user, as_number(entry.reported)});
+    store.execute("DELETE FROM labels WHERE id = $1 AND reporter = $2 AND reported = $3",
+                  {entry.id, entry.user, as_number(entry.reported)});
     if (!remove_if_unlabelled(store, entry.id)) continue;
     bar(store, entry.id, now);
     ++messages;
@@ -34,7 +37,8 @@ void bar(Database& store, std::string_view id, Timestamp at) {
 
 void expire(Database& store, std::span<const Entry> entries) {
   for (const Entry& entry : entries) {
-    store.execute("DELETE FROM labels WHERE id = $1 AND (seen_at <= $2 OR reported < $3)", {entry.id, entry.seen_at, as_number(entry.reported)});
+    store.execute("DELETE FROM labels WHERE id = $1 AND (seen_at <= $2 OR reported < $3)",
+                  {entry.id, entry.seen_at, as_number(entry.reported)});
     remove_if_unlabelled(store, entry.id);
   }
 }

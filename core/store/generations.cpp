@@ -103,14 +103,17 @@ void publish(Database& store, const Model& model, const std::string& recipe, con
          model.bytes());
 }
 
-void replace_model(Database& store, const Generation& generation, const Model& model, const std::string& recipe, const Members& members) {
+void replace_model(Database& store, const Generation& generation, const Model& model,
+                   const std::string& recipe, const Members& members) {
   store.execute("DELETE FROM generations WHERE id IN ($1, $2)", {generation.id, model.info().id});
-  insert(store, {model.info().id, generation.number, generation.built_at, generation.state, recipe}, members, model.bytes());
+  insert(store, {model.info().id, generation.number, generation.built_at, generation.state, recipe}, members,
+         model.bytes());
 }
 
 void roll_back(Database& store) {
   const Generations generations = read_generations(store);
-  if (generations.previous() == nullptr) throw Failure(EX_UNAVAILABLE, "there is no earlier model to return to");
+  if (generations.previous() == nullptr)
+    throw Failure(EX_UNAVAILABLE, "there is no earlier model to return to");
   try {
     read_model(store, generations.previous()->id);
   } catch (const OutdatedModel&) {

@@ -64,7 +64,8 @@ std::shared_ptr<const Model> read_model(Database& store, const std::string& id);
 void publish(Database& store, const Model& model, const std::string& recipe, const Members& members,
              size_t keep, Timestamp now);
 // Puts a model that was rebuilt from a generation's mail in that generation's place.
-void replace_model(Database& store, const Generation& generation, const Model& model, const std::string& recipe, const Members& members);
+void replace_model(Database& store, const Generation& generation, const Model& model,
+                   const std::string& recipe, const Members& members);
 // Withdraws the live generation and holds the one before.
 void roll_back(Database& store);
 

@@ -18,7 +18,8 @@ int64_t checksum(const Entry& entry) {
 }
 
 int64_t checksum(std::string_view id, std::string_view packed_record) {
-  return static_cast<int64_t>(XXH3_64bits_withSeed(packed_record.data(), packed_record.size(), XXH3_64bits(id.data(), id.size())));
+  return static_cast<int64_t>(
+      XXH3_64bits_withSeed(packed_record.data(), packed_record.size(), XXH3_64bits(id.data(), id.size())));
 }
 
 std::vector<Entry> select_labels(Database& store, const char* sql, std::initializer_list<Value> values) {
@@ -55,22 +56,27 @@ Record checked_record(const Database& store, std::string_view id, std::string_vi
 }
 
 bool is_barred(Database& store, const Entry& entry) {
-  const Timestamp forgotten_at = store.integer("SELECT forgotten_at FROM forgotten WHERE id = $1", {entry.id});
+  const Timestamp forgotten_at =
+      store.integer("SELECT forgotten_at FROM forgotten WHERE id = $1", {entry.id});
   const bool is_later = entry.seen_at > forgotten_at || forgotten_at > current_time();
   return forgotten_at != 0 && !(entry.reported && is_later);
 }
 
-// Looks at what was said of the message before. A label from the future was given while a clock was wrong, and
-// is moved to just before this one, which it would otherwise outrank until that day came.
-// Returns whether the same source gave the other label.
+// Looks at what was said of the message before. A label from the future was given while a clock was wrong,
+// and is moved to just before this one, which it would otherwise outrank until that day came. Returns whether
+// the same source gave the other label.
 bool make_way_for(Database& store, const Entry& entry) {
   bool contradicts = false;
   for (Entry& earlier : select_labels(store, "SELECT * FROM labels WHERE id = $1", {entry.id})) {
-    contradicts = contradicts || (earlier.user == entry.user && earlier.reported == entry.reported && earlier.label != entry.label);
+    contradicts = contradicts || (earlier.user == entry.user && earlier.reported == entry.reported &&
+                                  earlier.label != entry.label);
     if (earlier.seen_at <= std::max(entry.seen_at, current_time())) continue;
     earlier.seen_at = entry.seen_at - 1;
-    store.execute("UPDATE labels SET learned_at = $4, seen_at = $5, checksum = $6 WHERE id = $1 AND reporter = $2 AND reported = $3",
-        {earlier.id, earlier.user, as_number(earlier.reported), std::min(earlier.learned_at, earlier.seen_at), earlier.seen_at, checksum(earlier)});
+    store.execute(
+        "UPDATE labels SET learned_at = $4, seen_at = $5, checksum = $6 WHERE id = $1 AND reporter = $2 AND "
+        "reported = $3",
+        {earlier.id, earlier.user, as_number(earlier.reported), std::min(earlier.learned_at, earlier.seen_at),
+         earlier.seen_at, checksum(earlier)});
   }
   return contradicts;
 }
@@ -78,7 +84,8 @@ bool make_way_for(Database& store, const Entry& entry) {
 }  // namespace
 
 Lesson Lesson::of(const Record& record, Label label, std::string user, bool reported, Timestamp at) {
-  return {{record.id(), record.excerpt.date().value_or(0), label, std::move(user), reported, at, at}, pack_record(record)};
+  return {{record.id(), record.excerpt.date().value_or(0), label, std::move(user), reported, at, at},
+          pack_record(record)};
 }
 
 bool has_former_ids(Database& store) {
@@ -87,8 +94,10 @@ bool has_former_ids(Database& store) {
 
 std::string stored_id(Database& store, const Lesson& lesson) {
   std::string id = lesson.entry.id;
-  if (lesson.former_id.empty() || store.integer("SELECT count(*) FROM records WHERE id = $1", {id}) != 0) return id;
-  store.query("SELECT id FROM former_ids WHERE former_id = $1", {lesson.former_id}, [&](const Row& row) { id = row.text(0); });
+  if (lesson.former_id.empty() || store.integer("SELECT count(*) FROM records WHERE id = $1", {id}) != 0)
+    return id;
+  store.query("SELECT id FROM former_ids WHERE former_id = $1", {lesson.former_id},
+              [&](const Row& row) { id = row.text(0); });
   return id;
 }
 
@@ -115,23 +124,28 @@ void record_reports(Database& store, std::span<const Lesson> reports) {
 }
 
 bool write_record(Database& store, std::string_view id, std::string_view packed) {
-  return store.execute("INSERT INTO records VALUES ($1, $2, $3) ON CONFLICT DO NOTHING", {id, checksum(id, packed), Blob{packed}}) != 0;
+  return store.execute("INSERT INTO records VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+                       {id, checksum(id, packed), Blob{packed}}) != 0;
 }
 
 bool write_label(Database& store, const Entry& entry) {
   return store.execute(
-      "INSERT INTO labels VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (id, reporter, reported)"
-      " DO UPDATE SET spam = $4, sent_at = $5, seen_at = $7, checksum = $8,"
-      " learned_at = CASE WHEN labels.spam = $4 THEN labels.learned_at ELSE $6 END,"
-      " review = CASE WHEN labels.spam = $4 THEN labels.review ELSE $9 END"
-      " WHERE labels.seen_at < $7 OR (labels.seen_at = $7 AND labels.spam > $4)",
-      {entry.id, entry.user, as_number(entry.reported), as_number(entry.label == Label::spam), entry.sent_at,
-       entry.learned_at, entry.seen_at, checksum(entry), static_cast<int64_t>(entry.review)}) != 0;
+             "INSERT INTO labels VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (id, reporter, "
+             "reported)"
+             " DO UPDATE SET spam = $4, sent_at = $5, seen_at = $7, checksum = $8,"
+             " learned_at = CASE WHEN labels.spam = $4 THEN labels.learned_at ELSE $6 END,"
+             " review = CASE WHEN labels.spam = $4 THEN labels.review ELSE $9 END"
+             " WHERE labels.seen_at < $7 OR (labels.seen_at = $7 AND labels.spam > $4)",
+             {entry.id, entry.user, as_number(entry.reported), as_number(entry.label == Label::spam),
+              entry.sent_at, entry.learned_at, entry.seen_at, checksum(entry),
+              static_cast<int64_t>(entry.review)}) != 0;
 }
 
 void write_review(Database& store, const Entry& entry, Review review) {
-  store.execute("UPDATE labels SET review = $5 WHERE id = $1 AND reporter = $2 AND reported = $3 AND spam = $4",
-                {entry.id, entry.user, as_number(entry.reported), as_number(entry.label == Label::spam), static_cast<int64_t>(review)});
+  store.execute(
+      "UPDATE labels SET review = $5 WHERE id = $1 AND reporter = $2 AND reported = $3 AND spam = $4",
+      {entry.id, entry.user, as_number(entry.reported), as_number(entry.label == Label::spam),
+       static_cast<int64_t>(review)});
 }
 
 std::vector<Entry> list_labels(Database& store) {
@@ -149,7 +163,8 @@ Intake copy_messages(Database& from, Database& to) {
     checked_record(from, entry.id, lesson.packed_record);
     record(to, lesson, intake);
   }
-  from.query("SELECT id, forgotten_at FROM forgotten", {}, [&](const Row& row) { bar(to, row.bytes(0), row.integer(1)); });
+  from.query("SELECT id, forgotten_at FROM forgotten", {},
+             [&](const Row& row) { bar(to, row.bytes(0), row.integer(1)); });
   from.query("SELECT former_id, id FROM former_ids", {}, [&](const Row& row) {
     to.execute("INSERT INTO former_ids VALUES ($1, $2) ON CONFLICT DO NOTHING", {row.bytes(0), row.bytes(1)});
   });

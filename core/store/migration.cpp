@@ -32,7 +32,8 @@ void note_former_id(Database& store, std::string_view former_id, std::string_vie
 // Its label comes later.
 Lesson converted(const Database& store, std::string_view id, std::string_view packed) {
   const Excerpt excerpt{unpack(packed, kMaxRecordBytes).value_or("")};
-  if (digest_of(excerpt.bytes) != id) store.fail_as_damaged(fmt::format("the text of message {} is corrupt", id));
+  if (digest_of(excerpt.bytes) != id)
+    store.fail_as_damaged(fmt::format("the text of message {} is corrupt", id));
   Lesson lesson = Lesson::of(record_from_version1(excerpt), Label::ham, {}, false, 0);
   lesson.former_id = version1::former_id(excerpt);
   return lesson;
@@ -47,7 +48,8 @@ NewIds convert_texts(Database& store) {
   for (size_t first = 0; first < ids.size(); first += kBatchSize) {
     std::vector<std::pair<std::string, std::string>> texts;
     for (size_t at = first; at < std::min(ids.size(), first + kBatchSize); ++at) {
-      store.query("DELETE FROM texts WHERE id = $1 RETURNING excerpt", {ids[at]}, [&](const Row& row) { texts.emplace_back(ids[at], row.bytes(0)); });
+      store.query("DELETE FROM texts WHERE id = $1 RETURNING excerpt", {ids[at]},
+                  [&](const Row& row) { texts.emplace_back(ids[at], row.bytes(0)); });
     }
     pool.add([&, texts = std::move(texts)] {
       OrderedPool::Steps steps;
@@ -70,7 +72,8 @@ void convert_labels(Database& store, std::vector<Entry> labels, const NewIds& ne
   std::ranges::sort(labels, {}, &Entry::seen_at);
   for (Entry& entry : labels) {
     const auto found = new_ids.find(entry.id);
-    if (found == new_ids.end()) store.fail_as_damaged(fmt::format("the text of message {} is missing", entry.id));
+    if (found == new_ids.end())
+      store.fail_as_damaged(fmt::format("the text of message {} is missing", entry.id));
     entry.id = found->second.id;
     entry.sent_at = found->second.sent_at;
     write_label(store, entry);
@@ -80,7 +83,8 @@ void convert_labels(Database& store, std::vector<Entry> labels, const NewIds& ne
 // A forgotten message keeps its former id. One that was reported again since has its new one as well.
 void convert_forgotten(Database& store, const NewIds& new_ids) {
   std::vector<std::pair<std::string, Timestamp>> forgotten;
-  store.query("SELECT id, forgotten_at FROM forgotten", {}, [&](const Row& row) { forgotten.emplace_back(row.text(0), row.integer(1)); });
+  store.query("SELECT id, forgotten_at FROM forgotten", {},
+              [&](const Row& row) { forgotten.emplace_back(row.text(0), row.integer(1)); });
   for (const auto& [id, at] : forgotten) {
     note_former_id(store, id, id);
     if (const auto found = new_ids.find(id); found != new_ids.end()) bar(store, found->second.id, at);
@@ -92,9 +96,11 @@ void convert_members(Database& store, const NewIds& new_ids) {
     const Members before = read_members(store, generation);
     std::vector<Entry> members;
     for (const auto& [former_id, renamed] : new_ids) {
-      if (const auto label = before.label_of(former_id)) members.push_back({.id = renamed.id, .label = *label, .user = {}});
+      if (const auto label = before.label_of(former_id))
+        members.push_back({.id = renamed.id, .label = *label, .user = {}});
     }
-    store.execute("UPDATE generations SET members = $2 WHERE id = $1", {generation.id, Blob{pack_keys(Members(members).keys())}});
+    store.execute("UPDATE generations SET members = $2 WHERE id = $1",
+                  {generation.id, Blob{pack_keys(Members(members).keys())}});
   }
 }
 

@@ -67,10 +67,15 @@ std::vector<Lesson> decode(std::string_view bytes, bool is_version1) {
     const Label label = reader.get<uint8_t>() != 0 ? Label::spam : Label::ham;
     const Timestamp at = std::min(reader.get<Timestamp>(), current_time());
     const std::string user = user_name(reader.get_text());
-    const Record claimed = is_version1 ? Record{{checked(unpack(reader.get_text(), kMaxRecordBytes))}, {}} : checked(unpack_record(reader.get_text()));
-    if ((mail_bytes += claimed.excerpt.bytes.size()) > kMaxMailInFile) throw Failure(EX_DATAERR, "it holds more mail than `learn` writes");
-    Lesson& report = reports.emplace_back(Lesson::of(is_version1 ? record_from_version1(claimed.excerpt) : make_record(claimed.excerpt.bytes), label, user, true, at));
-    report.former_id = is_version1 ? version1::former_id(claimed.excerpt) : printable(reader.get_text().substr(0, 32));
+    const Record claimed = is_version1 ? Record{{checked(unpack(reader.get_text(), kMaxRecordBytes))}, {}}
+                                       : checked(unpack_record(reader.get_text()));
+    if ((mail_bytes += claimed.excerpt.bytes.size()) > kMaxMailInFile)
+      throw Failure(EX_DATAERR, "it holds more mail than `learn` writes");
+    Lesson& report = reports.emplace_back(
+        Lesson::of(is_version1 ? record_from_version1(claimed.excerpt) : make_record(claimed.excerpt.bytes),
+                   label, user, true, at));
+    report.former_id =
+        is_version1 ? version1::former_id(claimed.excerpt) : printable(reader.get_text().substr(0, 32));
   }
   return reports;
 }

@@ -27,11 +27,12 @@ std::string text_line(std::string_view source, const Judgement& judgement, const
 int classify(const ClassifyOptions& options, const Settings& settings) {
   const Knowledge knowledge = live_knowledge(settings);
   const bool as_json = options.format == "json";
-  return report_skipped(read_mail_as_caller(options.mail.inputs(), settings.site_marks(), [&](const Mail& mail) {
-    const Judgement judgement = judge(read_message(mail.record), knowledge);
-    return [line = as_json ? json_line(json_result(mail.source, judgement, settings))
-                           : text_line(mail.source, judgement, settings)] { fmt::print("{}", line); };
-  }));
+  return report_skipped(
+      read_mail_as_caller(options.mail.inputs(), settings.site_marks(), [&](const Mail& mail) {
+        const Judgement judgement = judge(read_message(mail.record), knowledge);
+        return [line = as_json ? json_line(json_result(mail.source, judgement, settings))
+                               : text_line(mail.source, judgement, settings)] { fmt::print("{}", line); };
+      }));
 }
 
 }  // namespace

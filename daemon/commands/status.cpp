@@ -95,7 +95,9 @@ void print_text(const Status& status) {
     if (status.model_age) line("Age", format_age(*status.model_age));
     line("Held-out error", describe_error(model->held_out));
   } else {
-    line("Model", status.is_model_outdated ? "from an older release; the daemon or `nbmilter train` rebuilds it" : "none; `nbmilter train` builds one");
+    line("Model", status.is_model_outdated
+                      ? "from an older release; the daemon or `nbmilter train` rebuilds it"
+                      : "none; `nbmilter train` builds one");
   }
   if (status.generations.on_hold()) line("Timer", "on hold since a rollback; `nbmilter train` ends that");
   line("Daemon", describe_daemon(status));

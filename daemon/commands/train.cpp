@@ -69,7 +69,8 @@ int train(const Options& options, const Settings& settings) {
     return import_status;
   }
   store.await_training_lock();
-  const bool has_adopted_models = !options.from_store.empty() && adopt_store(options.from_store, store.database());
+  const bool has_adopted_models =
+      !options.from_store.empty() && adopt_store(options.from_store, store.database());
   fmt::print("{}", store.rebuild_outdated_model(settings.training));
   if (has_adopted_models && !options.import.names_mail()) {
     fmt::print("{}", store.put_model_in_force());

@@ -78,7 +78,8 @@ std::string SiteStore::rebuild_outdated_model(const TrainingSettings& settings) 
   };
   const auto model = rebuild_if_outdated(*database_, settings, use_meanwhile);
   if (!model) return {};
-  return fmt::format("Rebuilt the model of an older release from its mail, as {}.\n{}", model->info().id, put_model_in_force(model));
+  return fmt::format("Rebuilt the model of an older release from its mail, as {}.\n{}", model->info().id,
+                     put_model_in_force(model));
 }
 
 std::string SiteStore::put_model_in_force(std::shared_ptr<const Model> at_hand) {

@@ -17,7 +17,8 @@ class SiteStore {
   Database& database() { return *database_; }
   // Keeps other trainings, on any host, away until this closes. Says so on stderr if it has to wait.
   void await_training_lock();
-  // Rebuilds the live model if it is from an older release, and returns lines that say so. Hold the training lock.
+  // Rebuilds the live model if it is from an older release, and returns lines that say so. Hold the training
+  // lock.
   std::string rebuild_outdated_model(const TrainingSettings& settings);
   // Installs the store's live model and has the running daemon load it. Returns a line on how that
   // went, if there is anything to say.

@@ -24,7 +24,8 @@ constexpr auto kEssentialFields =
 std::string id_of_header(const Excerpt& excerpt) {
   std::string kept;
   for (const auto& [name, value] : excerpt.fields()) {
-    if (!starts_ignoring_case(name, "content-") && !starts_ignoring_case(name, "x-nbmilter-")) kept.append(name).append(value);
+    if (!starts_ignoring_case(name, "content-") && !starts_ignoring_case(name, "x-nbmilter-"))
+      kept.append(name).append(value);
   }
   return digest_of(kept);
 }
@@ -70,7 +71,8 @@ void FormerIdMaker::field(const Entity& entity, std::string_view name, std::stri
 }
 
 bool FormerIdMaker::has_room_for(std::string_view lower_name, std::string_view value) {
-  const auto essential = static_cast<size_t>(std::ranges::find(kEssentialFields, lower_name) - kEssentialFields.begin());
+  const auto essential =
+      static_cast<size_t>(std::ranges::find(kEssentialFields, lower_name) - kEssentialFields.begin());
   if (essential < kEssentialFields.size() && !essentials_seen_[essential]) {
     essentials_seen_.set(essential);
     return true;

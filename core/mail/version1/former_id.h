@@ -1,5 +1,5 @@
-// The ids of store version 1. Of a forgotten message such a store kept nothing else, so this is the only way to
-// know it again.
+// The ids of store version 1. Of a forgotten message such a store kept nothing else, so this is the only way
+// to know it again.
 #pragma once
 
 #include <bitset>
@@ -13,8 +13,8 @@
 
 namespace nbmilter::version1 {
 
-// Of an excerpt that 0.1.0 made. It is the id that 0.1.0 gave it, unless the body was condensed: that cannot be
-// done again in the same way, so then only the header counts.
+// Of an excerpt that 0.1.0 made. It is the id that 0.1.0 gave it, unless the body was condensed: that cannot
+// be done again in the same way, so then only the header counts.
 std::string former_id(const Excerpt& excerpt);
 
 // Such an excerpt less the fields that gave its attachments' sizes.
