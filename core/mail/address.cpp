@@ -1,48 +1,125 @@
 #include "core/mail/address.h"
 
-#include <array>
-
 #include "core/text/ascii.h"
-#include "core/text/percent.h"
 
 namespace nbmilter {
+namespace {
 
-WebAddress::WebAddress(std::string_view address) {
-  const std::string_view letters(address.begin(), std::ranges::find_if_not(address, is_letter));
-  if (address.substr(letters.size()).starts_with(':')) {
-    scheme = lower_case(letters);
-    address.remove_prefix(letters.size() + 1);
+// `text` starts after the opening bracket.
+void skip_comment(std::string_view& text) {
+  for (size_t open = 1; open > 0 && !text.empty(); text.remove_prefix(1)) {
+    if (text.front() == '(') ++open;
+    if (text.front() == ')') --open;
+    if (text.front() == '\\' && text.size() > 1) text.remove_prefix(1);
   }
-  while (address.starts_with('/') || address.starts_with('\\')) address.remove_prefix(1);
-  const auto ends_host = [](char c) { return c == '/' || c == '?' || c == '#' || c == '\\'; };
-  std::string_view authority(address.begin(), std::ranges::find_if(address, ends_host));
-  path = lower_case(percent_decoded(address.substr(authority.size())));
-  has_user = contains(authority, "@");
-  authority.remove_prefix(authority.rfind('@') + 1);
-  has_port = contains(authority, ":");
-  host = lower_case(percent_decoded(take_until(authority, ':')));
-  while (!host.empty() && is_ascii(host.back()) && !is_alphanumeric(host.back())) host.pop_back();
+}
+
+// Removes and returns the content of a quoted string, and its closing quote.
+std::string_view take_quoted(std::string_view& text) {
+  size_t size = 0;
+  while (size < text.size() && text[size] != '"') size += text[size] == '\\' ? 2 : 1;
+  const std::string_view content = text.substr(0, size);
+  text.remove_prefix(std::min(text.size(), size + 1));
+  return content;
+}
+
+// Gathers a local part and a domain from the words around an '@'.
+class AddressText {
+ public:
+  void add(std::string_view word) {
+    std::string& side = has_sign_ ? domain_ : user_;
+    // The obsolete syntax allows blanks around dots. Any other blank parts a name from the address.
+    const bool is_apart = follows_blank_ && !side.empty() && !side.ends_with('.') && !word.starts_with('.');
+    follows_blank_ = false;
+    is_done_ = is_done_ || (is_apart && has_sign_);
+    if (is_done_) return;
+    if (is_apart) side.clear();
+    side += word;
+  }
+  void add_blank() { follows_blank_ = true; }
+  void add_sign() {
+    if (is_done_) return;
+    if (has_sign_) user_.append("@").append(domain_);
+    domain_.clear();
+    has_sign_ = true;
+  }
+
+  std::string address() const {
+    const std::string host = domain_.starts_with('[') ? lower_case(domain_) : canonical_host(domain_);
+    return host.empty() ? "" : lower_case(user_) + "@" + host;
+  }
+
+ private:
+  std::string user_;
+  std::string domain_;
+  bool has_sign_ = false;
+  bool follows_blank_ = false;
+  bool is_done_ = false;
+};
+
+// An encoded word is part of a name, whatever it holds. Its length, or 0 if none is next.
+size_t encoded_word_size(std::string_view text) {
+  constexpr size_t kMaxSize = 1000;
+  if (!text.starts_with("=?")) return 0;
+  text = text.substr(0, kMaxSize);
+  size_t end = 1;
+  for (int mark = 0; mark < 3 && end != std::string_view::npos; ++mark) end = text.find('?', end + 1);
+  return end < text.size() && text.substr(end).starts_with("?=") ? end + 2 : 0;
+}
+
+}  // namespace
+
+std::string mail_address(std::string_view field) {
+  AddressText text;
+  bool in_brackets = false;
+  while (!field.empty()) {
+    if (const size_t size = in_brackets ? 0 : encoded_word_size(field); size > 0) {
+      field.remove_prefix(size);
+      continue;
+    }
+    const std::string_view next = field.substr(0, 1);
+    field.remove_prefix(1);
+    switch (next[0]) {
+      case '(':
+        skip_comment(field);
+        [[fallthrough]];
+      case ' ':
+      case '\t':
+        text.add_blank();
+        break;
+      case '"':
+        // A quote that is never closed would hide the address.
+        if (contains(field, "\"")) text.add(take_quoted(field));
+        break;
+      case '@':
+        text.add_sign();
+        break;
+      case '<':
+        in_brackets = true;
+        text = {};
+        break;
+      case ':':  // ends a group's name or a route
+        text = {};
+        break;
+      case ',':
+      case ';':
+        if (in_brackets) break;
+        [[fallthrough]];
+      case '>':
+        if (std::string address = text.address(); !address.empty()) return address;
+        in_brackets = false;
+        text = {};
+        break;
+      default:
+        text.add(next);
+    }
+  }
+  return text.address();
 }
 
 std::string mail_domain(std::string_view field) {
-  const size_t at = field.substr(0, field.rfind('>')).rfind('@');
-  if (at == std::string_view::npos) return {};
-  field.remove_prefix(at + 1);
-  const auto in_domain = [](char c) { return is_alphanumeric(c) || c == '.' || c == '-' || !is_ascii(c); };
-  return lower_case({field.begin(), std::ranges::find_if_not(field, in_domain)});
-}
-
-std::string_view registered_domain(std::string_view host) {
-  constexpr auto kCategories =
-      std::to_array<std::string_view>({"co", "com", "org", "net", "ac", "gov", "edu", "ne", "or", "go"});
-  const size_t last = host.rfind('.');
-  if (last == std::string_view::npos || last == 0) return host;
-  size_t dot = host.rfind('.', last - 1);
-  if (dot == std::string_view::npos || dot == 0) return host;
-  const bool is_country = host.size() - last == 3;
-  if (is_country && std::ranges::count(kCategories, host.substr(dot + 1, last - dot - 1)) > 0)
-    dot = host.rfind('.', dot - 1);
-  return host.substr(dot + 1);
+  const std::string address = mail_address(field);
+  return address.substr(address.rfind('@') + 1);
 }
 
 }  // namespace nbmilter

@@ -13,7 +13,10 @@ bool is_condensed(const Excerpt& excerpt);
 // An excerpt's header lines, with the fields that describe the body replaced.
 std::string condensed_header(std::string_view header);
 
-// Always under kMaxBodyBytes.
+// Always under kMaxBodyBytes. What a client shows comes first, and is the last to be cut.
 std::string condensed_body(const Message& message);
+
+// HTML that reads as the part did, less its markup and the labels of its links.
+std::string condensed_html(const Part& part);
 
 }  // namespace nbmilter

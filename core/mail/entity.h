@@ -18,6 +18,15 @@ struct Entity {
     encoded_message,  // a message in base64 or quoted-printable, which the walk does not enter
   };
 
+  // How the body is read.
+  enum class Content : uint8_t {
+    none,  // it is neither read nor kept
+    plain,
+    html,  // or SVG
+    calendar,
+    message,
+  };
+
   // Starts over, keeping the strings' memory.
   void reset(size_t new_depth, bool new_in_message);
   // Takes in one field. Of two with the same name the first counts, as in Dovecot.
@@ -29,6 +38,8 @@ struct Entity {
   std::string charset() const;
   std::string filename() const;
   bool is_marked_attached() const;
+  // format=flowed with delsp=yes.
+  bool deletes_flowed_spaces() const;
 
   std::string type_field;
   std::string disposition_field;
@@ -36,9 +47,14 @@ struct Entity {
 
   size_t depth = 0;
   bool in_message = false;  // inside an attached message
+  bool is_first = true;     // the message itself, or the first part of its container
   Kind kind = Kind::text;
   std::string type;
   TransferEncoding encoding = TransferEncoding::none;
+  Content content = Content::plain;
+  // It is read though it is not the message's own body: a web page, an SVG image, an invitation, or an
+  // attached message or the text of one.
+  bool is_lure = false;
 };
 
 }  // namespace nbmilter

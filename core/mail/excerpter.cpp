@@ -7,6 +7,7 @@
 #include "core/mail/condensed.h"
 #include "core/mail/line_ends.h"
 #include "core/mail/local_marks.h"
+#include "core/mail/lure_keeper.h"
 #include "core/mail/message_reader.h"
 #include "core/mail/mime_walker.h"
 #include "core/mail/own_trace.h"
@@ -33,7 +34,7 @@ void append_field(std::string& header, std::string_view name, std::string_view v
 // output goes on into a MessageReader, and what that has read is written in its place.
 class Excerpter::Writer : public MimeHandler {
  public:
-  explicit Writer(const SiteMarks& marks) : marks_(marks) { header_.reserve(4096); }
+  Writer(const SiteMarks& marks, size_t nesting) : marks_(marks), lures_(nesting) { header_.reserve(4096); }
 
   void feed(std::string_view bytes) {
     for (size_t at = 0; at < bytes.size(); at += kSliceBytes) {
@@ -46,6 +47,7 @@ class Excerpter::Writer : public MimeHandler {
     walker_.finish();
     condense_if_large();
     limits_.add(walker_.limits());
+    limits_.add(lures_.limits());
     if (reader_) {
       const Message message = reader_->finish();
       limits_.add(message.limits);
@@ -95,10 +97,19 @@ class Excerpter::Writer : public MimeHandler {
   }
 
   void body(const Entity& entity, std::string_view bytes) override {
-    if (entity.kind != Entity::Kind::attachment) body_ += bytes;
+    if (entity.is_lure) {
+      lures_.feed(entity, bytes);
+    } else if (entity.content != Entity::Content::none) {
+      body_ += bytes;
+    }
   }
 
-  void end_body(const Entity& /*entity*/, bool /*has_children*/) override {}
+  void end_body(const Entity& entity, bool /*has_children*/) override {
+    if (!entity.is_lure) return;
+    const std::string kept = lures_.finish(entity, walker_);
+    body_ += kept;
+    lure_bytes_ += kept.size();
+  }
 
   void delimiter(std::string_view boundary, bool is_closing) override {
     body_.append("--").append(boundary).append(is_closing ? "--\n" : "\n");
@@ -110,7 +121,7 @@ class Excerpter::Writer : public MimeHandler {
 
   void condense_if_large() {
     if (!reader_) {
-      if (body_.size() <= kMaxBodyBytes) return;
+      if (body_.size() - lure_bytes_ <= kMaxBodyBytes) return;
       limits_.add(Limit::size);
       reader_ = std::make_unique<MessageReader>();
       reader_->feed(header_);
@@ -124,6 +135,8 @@ class Excerpter::Writer : public MimeHandler {
   LineEnds line_ends_;
   MimeWalker walker_{*this};
   std::unique_ptr<MessageReader> reader_;
+  LureKeeper lures_;
+  size_t lure_bytes_ = 0;
   Limits limits_;
   std::string header_;
   std::string body_;
@@ -135,7 +148,8 @@ class Excerpter::Writer : public MimeHandler {
   std::bitset<kEssentialFields.size()> essentials_seen_;
 };
 
-Excerpter::Excerpter(const SiteMarks& marks) : writer_(std::make_unique<Writer>(marks)) {}
+Excerpter::Excerpter(const SiteMarks& marks, size_t nesting)
+    : writer_(std::make_unique<Writer>(marks, nesting)) {}
 Excerpter::Excerpter(Excerpter&& other) noexcept = default;
 Excerpter& Excerpter::operator=(Excerpter&& other) noexcept = default;
 Excerpter::~Excerpter() = default;

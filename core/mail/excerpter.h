@@ -12,7 +12,8 @@ namespace nbmilter {
 // Takes any bytes, in linear time and a few MB. `marks` must outlive it. For one thread at a time.
 class Excerpter {
  public:
-  explicit Excerpter(const SiteMarks& marks);
+  // `nesting` is how many messages this one is attached in.
+  explicit Excerpter(const SiteMarks& marks, size_t nesting = 0);
   Excerpter(Excerpter&& other) noexcept;
   Excerpter& operator=(Excerpter&& other) noexcept;
   ~Excerpter();

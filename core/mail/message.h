@@ -44,6 +44,8 @@ struct Message {
   std::string_view field(std::string_view name) const { return first_value(fields, name); }
   // The text of all parts, with the occasional text.
   std::string text() const;
+  // The hosts that its links and written addresses lead to, each once.
+  std::vector<std::string> linked_hosts() const;
 };
 
 Message read_message(const Record& record);

@@ -6,17 +6,15 @@
 #include "core/mail/message.h"
 #include "core/mail/mime_walker.h"
 #include "core/mail/part_list.h"
-#include "core/mail/transfer_decoder.h"
-#include "core/text/charset.h"
-#include "core/text/html_reader.h"
-#include "core/text/visible_text.h"
+#include "core/mail/text_reader.h"
 
 namespace nbmilter {
 
 // Reads the parts of a message from a stream with LF line ends, in bounded memory.
 class MessageReader : private MimeHandler {
  public:
-  MessageReader() : MessageReader(nullptr, 0, 0) {}
+  // `depth` is more than 0 for what is attached to another message.
+  explicit MessageReader(size_t depth = 0) : MessageReader(nullptr, depth, 0) {}
   MessageReader(const MessageReader&) = delete;
 
   void feed(std::string_view bytes);
@@ -28,6 +26,7 @@ class MessageReader : private MimeHandler {
   struct Progress {
     PartList parts;
     Limits limits;
+    bool awaits_subject = false;  // the last part is an attached message
     size_t charsets_opened = 0;
   };
 
@@ -38,9 +37,7 @@ class MessageReader : private MimeHandler {
   void body(const Entity& entity, std::string_view bytes) override;
   void end_body(const Entity& entity, bool has_children) override;
   void end_walk();
-  void begin_text(const Entity& entity);
-  void read_text(std::string_view bytes, bool is_last);
-  void keep(const Entity& entity, std::string&& text, HtmlFindings&& findings);
+  void keep(const Entity& entity, Part&& part);
 
   Progress own_;
   Progress& progress_;
@@ -48,15 +45,9 @@ class MessageReader : private MimeHandler {
   MimeWalker walker_;
 
   // The part being read.
-  bool is_attached_ = false;
   bool has_text_ = false;
-  TransferDecoder transfer_;
-  CharsetDecoder charset_;
-  VisibleText text_;
-  bool is_html_ = false;
-  bool awaits_meta_ = false;  // only the HTML itself can declare its charset
-  std::string html_start_;
-  std::unique_ptr<HtmlReader> html_;
+  TextReader text_;
+  TransferDecoder inner_transfer_;
   LineEnds inner_line_ends_;
   std::unique_ptr<MessageReader> inner_;
 };

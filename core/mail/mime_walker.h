@@ -38,6 +38,8 @@ class MimeWalker {
   void feed(std::string_view bytes);
   void finish();
 
+  // Whether this line would end the part being walked.
+  bool is_delimiter(std::string_view line) const { return find_delimiter(line).level != kNoLevel; }
   Limits limits() const { return limits_; }
 
  private:

@@ -3,7 +3,7 @@
 #include "core/mail/alternatives.h"
 #include "core/text/ascii.h"
 #include "core/text/escape.h"
-#include "core/text/html_reader.h"
+#include "core/text/html_findings.h"
 
 namespace nbmilter {
 namespace {

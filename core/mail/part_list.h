@@ -13,8 +13,7 @@ class PartList {
   // Each part is read as if it were alone, since only a later one can tell that it is outranked.
   size_t room_for_next_text() const;
   bool is_full() const { return parts_.size() >= kMaxParts; }
-  // Null if there is none.
-  Part* last() { return parts_.empty() ? nullptr : &parts_.back(); }
+  Part& last() { return parts_.back(); }
 
   void add(Part&& part);
   // Moves the parts into `message`, and adds the limits that they passed.

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "core/text/ascii.h"
+#include "core/text/utf8.h"
 
 namespace nbmilter {
 namespace {
@@ -18,6 +19,20 @@ struct Superset {
 constexpr auto kSupersets = std::to_array<Superset>({
     {"us-ascii", "windows-1252"}, {"ascii", "windows-1252"}, {"ansi_x3.4-1968", "windows-1252"},
     {"iso-8859-1", "windows-1252"}, {"latin1", "windows-1252"},
+    {"cp819", "windows-1252"}, {"ibm819", "windows-1252"}, {"csisolatin1", "windows-1252"}, {"l1", "windows-1252"},
+    {"iso-ir-100", "windows-1252"}, {"iso_8859-1:1987", "windows-1252"}, {"x-user-defined", "windows-1252"},
+    {"csisolatin5", "windows-1254"}, {"iso-ir-148", "windows-1254"}, {"iso_8859-9:1989", "windows-1254"},
+    {"l5", "windows-1254"}, {"dos-874", "windows-874"},
+    {"x-cp1250", "windows-1250"}, {"x-cp1251", "windows-1251"}, {"x-cp1252", "windows-1252"},
+    {"x-cp1253", "windows-1253"}, {"x-cp1254", "windows-1254"}, {"x-cp1255", "windows-1255"},
+    {"x-cp1256", "windows-1256"}, {"x-cp1257", "windows-1257"}, {"x-cp1258", "windows-1258"},
+    {"csiso88596e", "iso-8859-6"}, {"csiso88596i", "iso-8859-6"}, {"csiso88598e", "iso-8859-8"},
+    {"csiso88598i", "iso-8859-8"}, {"visual", "iso-8859-8"}, {"logical", "iso-8859-8"},
+    {"koi", "koi8-r"}, {"koi8-ru", "koi8-u"}, {"x-mac-ukrainian", "x-mac-cyrillic"},
+    {"csiso58gb231280", "gb18030"}, {"iso-ir-58", "gb18030"}, {"csbig5", "big5-hkscs"}, {"cseuckr", "windows-949"},
+    {"utf-16", "utf-16le"}, {"ucs-2", "utf-16le"}, {"unicode", "utf-16le"}, {"csunicode", "utf-16le"},
+    {"iso-10646-ucs-2", "utf-16le"}, {"unicodefeff", "utf-16le"}, {"unicodefffe", "utf-16be"},
+    {"utf-16le", "utf-16le"}, {"utf-16be", "utf-16be"},
     {"iso-8859-9", "windows-1254"}, {"latin5", "windows-1254"},
     {"iso-8859-11", "windows-874"}, {"tis-620", "windows-874"},
     {"gb2312", "gb18030"}, {"gb_2312-80", "gb18030"}, {"csgb2312", "gb18030"}, {"chinese", "gb18030"},
@@ -31,6 +46,15 @@ constexpr auto kSupersets = std::to_array<Superset>({
     {"iso-8859-8-i", "iso-8859-8"}, {"unicode-1-1-utf-7", "utf-7"},
 });
 // clang-format on
+
+// ICU has no table for it. These are the bytes from 0xa0 on; those below are as in Unicode.
+constexpr std::u16string_view kIso885916 =
+    u"\u00a0ĄąŁ€„Š§š©Ș«Ź\u00adźŻ°±ČłŽ”¶·žčș»ŒœŸżÀÁÂĂÄĆÆÇÈÉÊËÌÍÎÏ"
+    u"ĐŃÒÓÔŐÖŚŰÙÚÛÜĘȚßàáâăäćæçèéêëìíîïđńòóôőöśűùúûüęțÿ";
+
+bool is_iso_8859_16(const std::string& label) {
+  return ucnv_compareNames(label.c_str(), "iso-8859-16") == 0;
+}
 
 const char* converter_name(const std::string& label) {
   if (label.empty() || label == "utf-8") return "utf-8";
@@ -53,10 +77,38 @@ bool may_extend_ascii(std::string_view label) {
 
 }  // namespace
 
-void CharsetDecoder::restart(std::string_view label) {
+void CharsetDecoder::restart(std::string_view label, bool heeds_byte_order_mark) {
   label_ = label;
   ascii_so_far_ = may_extend_ascii(label);
+  awaits_mark_ = heeds_byte_order_mark ||
+                 (!ascii_so_far_ && std::string_view(converter_name(label_)).starts_with("utf-16"));
+  start_.clear();
   from_.adoptInstead(nullptr);
+}
+
+// Returns what follows the mark, or nothing while it is too soon to tell.
+std::string_view CharsetDecoder::take_mark(std::string_view bytes, bool is_last) {
+  constexpr auto kMarks = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"\xef\xbb\xbf", "utf-8"}, {"\xff\xfe", "utf-16le"}, {"\xfe\xff", "utf-16be"}});
+  bytes = start_.append(bytes);
+  if (bytes.size() < 3 && !is_last) return {};
+  awaits_mark_ = false;
+  for (const auto& [mark, label] : kMarks) {
+    if (!bytes.starts_with(mark)) continue;
+    label_ = label;
+    ascii_so_far_ = may_extend_ascii(label);
+    return bytes.substr(mark.size());
+  }
+  return bytes;
+}
+
+std::string_view CharsetDecoder::decode_iso_8859_16(std::string_view bytes) {
+  decoded_.clear();
+  for (const char c : bytes) {
+    const auto byte = static_cast<uint8_t>(c);
+    append_character(decoded_, byte < 0xa0 ? byte : kIso885916[byte - 0xa0]);
+  }
+  return decoded_;
 }
 
 void CharsetDecoder::open() {
@@ -73,9 +125,11 @@ void CharsetDecoder::open() {
 }
 
 std::string_view CharsetDecoder::decode(std::string_view bytes, bool is_last) {
+  if (awaits_mark_) bytes = take_mark(bytes, is_last);
   if (ascii_so_far_ && is_all_ascii(bytes)) return bytes;
   if (bytes.empty() && from_.isNull()) return {};
   ascii_so_far_ = false;
+  if (from_.isNull() && is_iso_8859_16(label_)) return decode_iso_8859_16(bytes);
   if (from_.isNull()) open();
 
   const char* source = bytes.empty() ? "" : bytes.data();

@@ -52,6 +52,21 @@ char look_alike(UChar32 character) {
   return 0;
 }
 
+// The small capitals and enclosed letters that normalization leaves as they are; 0 for any other character.
+char plain_letter(UChar32 character) {
+  constexpr std::u32string_view kSmallCapitals =
+      U"ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘꞯʀꜱᴛᴜᴠᴡxʏᴢ";
+  if (const size_t index = kSmallCapitals.find(static_cast<char32_t>(character));
+      index < kSmallCapitals.size())
+    return static_cast<char>('a' + index);
+  // In parentheses, small and capital; white on a disc; white on a square.
+  for (const UChar32 first : {0x249c, 0x1f110, 0x1f150, 0x1f170}) {
+    if (character >= first && character - first <= 'z' - 'a')
+      return static_cast<char>('a' + character - first);
+  }
+  return 0;
+}
+
 Role role_of(UChar32 character) {
   if (character < 0x80) return Role::letter;  // which the tokenizer then takes as it would have
   const uint32_t category = U_GET_GC_MASK(character);
@@ -79,6 +94,7 @@ std::string stripped(const icu::UnicodeString& decomposed, Role role) {
 Folded work_out(UChar32 character, Folding folding) {
   static const Icu kIcu;
   if (character == 0x2018 || character == 0x2019) return {Role::letter, 1, {'\''}};
+  if (const char letter = plain_letter(character); letter != 0) return {Role::letter, 1, {letter}};
   UErrorCode status = U_ZERO_ERROR;
   const icu::UnicodeString plain = kIcu.casefold->normalize(icu::UnicodeString(character), status);
   if (plain.length() == 0) return {Role::mark, 0, {}};

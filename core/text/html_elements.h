@@ -3,49 +3,65 @@
 
 #include <array>
 #include <cstdint>
-#include <string_view>
+#include <span>
 #include <vector>
 
-#include "core/text/html_style.h"
-#include "core/text/html_tokenizer.h"
+#include "core/text/html_appearance.h"
+#include "core/text/html_tag.h"
 
 namespace nbmilter {
 
-struct Tag {
-  enum class Flow : uint8_t { in_line, block, cell };
-
-  uint8_t id = 0;  // unknown names share the ids that known ones leave
-  Flow flow = Flow::in_line;
-  bool is_void = false;
-  HtmlContent content = HtmlContent::markup;
-
-  static Tag named(std::string_view name);
-};
+// What parts the text on the two sides of an element's edge: '\n', ' ' or 0.
+char gap_at_edge(Tag tag, const Looks& looks);
 
 // Each step takes constant time on average, whatever the nesting.
 class OpenElements {
  public:
-  const Appearance& appearance() const { return stack_.empty() ? page_ : stack_.back().appearance; }
+  size_t depth() const { return stack_.size(); }
+  bool is_open(Tag::Id id) const { return innermost_[id] > 0; }
+  Tag innermost() const { return stack_.empty() ? Tag() : stack_.back().tag; }
+  // Of the parent that text, or an element with this tag, would get. What strays between a table's cells is
+  // moved before the table.
+  const Looks& parent_looks(Tag tag = {}) const;
 
   // Closes what a start tag ends by implication, as <li> ends the item before it.
   void make_way_for(Tag tag);
-  void open(Tag tag, const Appearance& appearance);
-  void close(Tag tag);
-  void clear() { close_from(1); }
+  // Opens again the formatting that was closed only because a block around it ended.
+  bool has_formatting_to_reopen() const { return !unclosed_.empty() && unclosed_.back().cell == cell(); }
+  void reopen_formatting();
+  void open(Tag tag, std::span<const Declaration> style, const Looks& looks);
+  // False if no such element was open.
+  bool close(Tag tag);
+  // The widest gap at the end of an element that was closed since the last call.
+  char take_gap();
 
  private:
   struct Element {
-    uint8_t id;
+    Tag tag;
     uint16_t outer_position;  // of the next open element with this id
-    Appearance appearance;
+    uint16_t block_position;  // of the innermost block that is this element or holds it
+    uint32_t style_start;     // in styles_
+    Looks looks;
+  };
+  struct Unclosed {
+    Tag tag;
+    size_t cell;
+    Style style;
   };
 
-  void close_within(uint8_t id, size_t scope_position);
+  size_t cell() const { return std::max(innermost_[Tag::td], innermost_[Tag::caption]); }
+  std::span<const Declaration> style_at(size_t position) const;
+  void make_way_in_table(Tag tag);
+  bool close_formatting(Tag tag);
+  bool close_within(Tag::Id id, size_t scope_position);
   void close_from(size_t position);
 
-  Appearance page_;
+  Looks page_;
   std::vector<Element> stack_;
+  std::vector<Declaration> styles_;
   std::array<uint16_t, 256> innermost_{};  // positions count from 1
+  std::vector<Unclosed> unclosed_;
+  char gap_ = 0;
 };
 
 }  // namespace nbmilter

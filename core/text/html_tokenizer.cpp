@@ -1,12 +1,13 @@
 #include "core/text/html_tokenizer.h"
 
 #include "core/text/ascii.h"
+#include "core/text/escape.h"
 
 namespace nbmilter {
 namespace {
 
 constexpr size_t kMaxName = 32;
-constexpr size_t kMaxValue = 16 * 1024;
+constexpr size_t kSpare = 4;  // room for one character
 
 bool ends_name(char c) {
   return is_space(c) || c == '/' || c == '>';
@@ -69,8 +70,7 @@ void HtmlTokenizer::feed(std::string_view html) {
         read_raw_text(html);
         break;
       case State::bogus_comment:
-        if (contains(html, ">")) state_ = State::text;
-        take_until(html, '>');
+        read_bogus_comment(html);
         break;
     }
   }
@@ -92,6 +92,7 @@ void HtmlTokenizer::read_text(std::string_view& html) {
 
 void HtmlTokenizer::read_tag_open(std::string_view& html) {
   const char c = html.front();
+  value_.clear();
   if (is_letter(c)) {
     start_tag_name(false);
   } else if (c == '/' || c == '!') {
@@ -117,6 +118,7 @@ void HtmlTokenizer::read_closing_tag_open(std::string_view& html) {
 void HtmlTokenizer::start_tag_name(bool is_closing) {
   tag_.clear();
   is_closing_ = is_closing;
+  closes_itself_ = false;
   state_ = State::tag_name;
 }
 
@@ -127,13 +129,18 @@ void HtmlTokenizer::read_tag_name(std::string_view& html) {
 }
 
 void HtmlTokenizer::read_before_attribute(std::string_view& html) {
-  if (!skip_while(html, [](char c) { return is_space(c) || c == '/'; })) return;
+  while (is_space(html.front()) || html.front() == '/') {
+    closes_itself_ = html.front() == '/';
+    html.remove_prefix(1);
+    if (html.empty()) return;
+  }
   const char c = html.front();
   html.remove_prefix(1);
   if (c == '>') {
     emit_tag();
     return;
   }
+  closes_itself_ = false;
   name_.clear();
   name_ += to_lower(c);
   state_ = State::attribute_name;
@@ -169,15 +176,31 @@ void HtmlTokenizer::read_value(std::string_view& html) {
   } else {
     skip_while(html, [](char c) { return !is_space(c) && c != '>'; });
   }
-  std::string_view value = start.substr(0, std::min(start.size() - html.size(), kMaxValue - value_.size()));
-  if (html.empty() || !value_.empty()) value = value_.append(value);
+  const std::string_view value = start.substr(0, start.size() - html.size());
+  const bool is_whole = !html.empty() && value_.empty() && value.size() <= kMaxValue;
+  if (!is_whole) gather(value);
   if (html.empty()) return;
   if (quote_ != 0) html.remove_prefix(1);
-  emit_attribute(value);
+  emit_attribute(is_whole ? value : gathered());
+}
+
+void HtmlTokenizer::gather(std::string_view text) {
+  value_ += text;
+  if (value_.size() > 2 * kMaxValue)
+    value_.erase(kMaxValue / 2 + kSpare, value_.size() - kMaxValue - 2 * kSpare);
+}
+
+std::string_view HtmlTokenizer::gathered() {
+  if (value_.size() <= kMaxValue) return value_;
+  // Whole characters stay, with a mark between them that no host name has.
+  const size_t head = utf8_prefix(value_, kMaxValue / 2).size();
+  const size_t tail = utf8_prefix(value_, value_.size() - kMaxValue / 2).size();
+  return value_.replace(head, tail - head, " ^ ^ ");
 }
 
 void HtmlTokenizer::read_declaration(std::string_view& html) {
   if (html.front() != '-') {
+    if (dashes_ > 0) value_ = "-";
     state_ = State::bogus_comment;
     return;
   }
@@ -188,31 +211,40 @@ void HtmlTokenizer::read_declaration(std::string_view& html) {
 }
 
 void HtmlTokenizer::read_comment(std::string_view& html) {
-  while (!html.empty()) {
+  const std::string_view start = html;
+  bool has_ended = false;
+  while (!html.empty() && !has_ended) {
     if (dashes_ == 0 && !comment_may_end_) {
       html.remove_prefix(std::min(html.size(), html.find('-')));
-      if (html.empty()) return;
+      if (html.empty()) break;
     }
     const char c = html.front();
     html.remove_prefix(1);
-    if (c == '>' && comment_may_end_) {
-      state_ = State::text;
-      return;
-    }
+    has_ended = c == '>' && comment_may_end_;
     comment_may_end_ = (c == '-' && dashes_ >= 1) || (c == '!' && dashes_ >= 2);
     dashes_ = c == '-' ? std::min(dashes_ + 1, 2) : 0;
   }
+  gather(start.substr(0, start.size() - html.size()));
+  if (!has_ended) return;
+  value_.resize(value_.size() - std::min<size_t>(value_.size(), 3));  // "-->"
+  emit_comment();
+}
+
+void HtmlTokenizer::read_bogus_comment(std::string_view& html) {
+  const bool has_ended = contains(html, ">");
+  gather(take_until(html, '>'));
+  if (has_ended) emit_comment();
+}
+
+void HtmlTokenizer::emit_comment() {
+  state_ = State::text;
+  handler_.comment(gathered());
 }
 
 void HtmlTokenizer::read_raw_text(std::string_view& html) {
-  const bool is_shown = content_ != HtmlContent::unshown;
   if (partial_end_tag_.empty()) {
     const std::string_view text = content_ == HtmlContent::the_rest ? html : html.substr(0, html.find('<'));
-    if (is_shown) {
-      emit_text(text);
-    } else if (!text.empty()) {
-      handler_.unshown_text(text);
-    }
+    emit_raw_text(text);
     html.remove_prefix(text.size());
     if (html.empty()) return;
   }
@@ -225,14 +257,22 @@ void HtmlTokenizer::read_raw_text(std::string_view& html) {
     partial_end_tag_ += c;
     html.remove_prefix(1);
     return;
-  } else if (is_shown) {
-    emit_text(partial_end_tag_);
+  } else {
+    emit_raw_text(partial_end_tag_);
   }
   partial_end_tag_.clear();
 }
 
 void HtmlTokenizer::emit_text(std::string_view text) {
   if (!text.empty()) handler_.text(text);
+}
+
+void HtmlTokenizer::emit_raw_text(std::string_view text) {
+  if (content_ == HtmlContent::unshown) {
+    handler_.unshown_text(text);
+  } else {
+    emit_text(text);
+  }
 }
 
 void HtmlTokenizer::emit_attribute(std::string_view value) {
@@ -242,7 +282,7 @@ void HtmlTokenizer::emit_attribute(std::string_view value) {
 
 void HtmlTokenizer::emit_tag() {
   if (is_closing_) handler_.closing_tag(tag_);
-  content_ = is_closing_ ? HtmlContent::markup : handler_.end_of_tag();
+  content_ = is_closing_ ? HtmlContent::markup : handler_.end_of_tag(closes_itself_);
   state_ = content_ == HtmlContent::markup ? State::text : State::raw_text;
 }
 

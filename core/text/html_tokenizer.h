@@ -23,9 +23,11 @@ class HtmlHandler {
 
   virtual void text(std::string_view text) = 0;
   virtual void unshown_text(std::string_view text) = 0;
+  // Also what browsers take for one, such as <![endif]>.
+  virtual void comment(std::string_view text) = 0;
   virtual void begin_tag(std::string_view name) = 0;
   virtual void attribute(std::string_view name, std::string_view value) = 0;
-  virtual HtmlContent end_of_tag() = 0;
+  virtual HtmlContent end_of_tag(bool closes_itself) = 0;
   virtual void closing_tag(std::string_view name) = 0;
 };
 
@@ -33,11 +35,15 @@ class HtmlHandler {
 // more than one name and one value, both cut to a limit, so comments and tags of any size cost no memory.
 class HtmlTokenizer {
  public:
+  // A longer value or comment loses its middle, so that padding hides neither its start nor its end.
+  static constexpr size_t kMaxValue = 64 * 1024;
+
   explicit HtmlTokenizer(HtmlHandler& handler) : handler_(handler) {}
 
   void feed(std::string_view html);
   // After this it is ready for another document.
   void finish();
+  bool is_in_text() const { return state_ == State::text; }
 
  private:
   enum class State : uint8_t {
@@ -68,10 +74,15 @@ class HtmlTokenizer {
   void read_value(std::string_view& html);
   void read_declaration(std::string_view& html);
   void read_comment(std::string_view& html);
+  void read_bogus_comment(std::string_view& html);
   void read_raw_text(std::string_view& html);
 
   void start_tag_name(bool is_closing);
+  void gather(std::string_view text);
+  std::string_view gathered();
+  void emit_comment();
   void emit_text(std::string_view text);
+  void emit_raw_text(std::string_view text);
   void emit_attribute(std::string_view value);
   void emit_tag();
 
@@ -81,8 +92,9 @@ class HtmlTokenizer {
   EntityDecoder value_entities_{true};
   std::string tag_;
   bool is_closing_ = false;
+  bool closes_itself_ = false;
   std::string name_;
-  std::string value_;
+  std::string value_;  // or comment
   char quote_ = 0;
   HtmlContent content_ = HtmlContent::markup;
   std::string partial_end_tag_;  // what raw text has shown of its end tag so far

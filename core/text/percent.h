@@ -8,11 +8,14 @@
 
 namespace nbmilter {
 
+inline bool starts_percent_escape(std::string_view text) {
+  return text.size() >= 3 && text[0] == '%' && hex_value(text[1]) >= 0 && hex_value(text[2]) >= 0;
+}
+
 inline std::string percent_decoded(std::string_view text) {
   std::string bytes;
   for (size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '%' && at + 2 < text.size() && hex_value(text[at + 1]) >= 0 &&
-        hex_value(text[at + 2]) >= 0) {
+    if (starts_percent_escape(text.substr(at))) {
       bytes += static_cast<char>(hex_value(text[at + 1]) * 16 + hex_value(text[at + 2]));
       at += 2;
     } else {

@@ -71,6 +71,7 @@ std::string as_json(const Account& account, std::string_view source, const Setti
   Json json = json_result(source, account.judgement, settings);
   json["subject"] = account.message.subject;
   json["text"] = account.message.text();
+  json["links"] = account.message.linked_hosts();
   json["has_hidden_text"] = account.has_hidden_text();
   json["shares"] = Json::object();
   for (const auto& [name, log_odds] : account.judgement.shares) json["shares"][std::string(name)] = log_odds;

@@ -54,6 +54,11 @@ def test_explain_shows_what_was_read_and_shares_that_add_up(trained):
     assert result["score"] == trained.json("classify", stdin=MIXED)[0]["score"]
 
 
+def test_explain_lists_the_hosts_that_links_lead_to(site):
+    mail = b"Content-Type: text/html\n\n<a href='http://a.example/?u=http://b.example'>go</a> www.c.example\n"
+    assert site.json("explain", stdin=mail)[0]["links"] == ["a.example", "b.example", "www.c.example"]
+
+
 def test_explain_fits_one_screen_and_keeps_mail_as_text(trained):
     mail = made_up.spam(1, seed=6)[0].replace(b"Subject: ", b"Subject: \x1b[2J\xc2\x9b\xe2\x80\xae ", 1)
     shown = trained.run("explain", stdin=mail).stdout

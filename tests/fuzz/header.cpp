@@ -1,7 +1,9 @@
+#include "core/mail/address.h"
 #include "core/mail/date.h"
 #include "core/mail/header_text.h"
 #include "core/mail/own_trace.h"
 #include "core/mail/parameters.h"
+#include "core/mail/redirects.h"
 #include "core/mail/subject_tags.h"
 #include "core/text/fold.h"
 #include "core/text/words.h"
@@ -14,6 +16,9 @@ void nbmilter::fuzz(std::string_view input) {
   leading_token(input);
   token_parameter(input, "boundary");
   parse_date(input);
+  registered_domain(mail_domain(input));
+  for (const WebAddress& address : destinations_of(bounded_address(input))) readable_host(address.host);
+  resolved_address(std::string(input.substr(input.size() / 2)), input.substr(0, input.size() / 2));
   OwnTrace trace;
   for (const char* name : {"received", "date", "message-id"}) trace.includes(name, input);
   without_spam_tags(input, {{}, "[junk]"});

@@ -17,8 +17,9 @@ std::string read_html(std::string_view html, bool in_pieces) {
   const HtmlFindings findings = reader.finish();
   std::string all = text.take();
   require(is_utf8(all) && all.size() <= 300 && all.find("  ") == std::string::npos, "visible text is clean");
+  require(is_utf8(findings.occasional_text), "occasional text is UTF-8");
   for (const Link& link : findings.links) all += link.address + link.label;
-  return all + findings.markup;
+  return all + findings.occasional_text + findings.markup + std::to_string(findings.hidden_bytes);
 }
 
 }  // namespace

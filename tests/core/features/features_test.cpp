@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "core/mail/address.h"
 #include "tests/core/mail/samples.h"
 
 namespace nbmilter {
@@ -33,6 +32,21 @@ TEST(Features, TellWhereALinkReallyGoes) {
               IsSupersetOf({"link to: the sender", "shown address: is the real one"}));
   EXPECT_THAT(names_of("\nsee (http://192.0.2.1/a) or www.shop.example."),
               IsSupersetOf({"domain: a number", "domain: shop.example"}));
+}
+
+TEST(Features, TakeNoDecoyForTheRealAddress) {
+  for (const std::string& link : std::vector<std::string>{
+           "<base href=//trap.example><a href=bank.example>",
+           "<a href=//trap.example/?u=https://bank.example>",
+           "<a href=//bank.example/?u=https://trap.example>", "<a href='//bank.example\n.trap.example'>",
+           "<a href=//bank.example:" + std::string(3000, '0') + "@trap.example>",
+           "<a href=//b\u0430nk.example>"}) {
+    EXPECT_THAT(names_of(kHtml + link + "bank.example</a>"),
+                IsSupersetOf({"link to: another domain", "shown address: differs from the real one"}))
+        << link.substr(0, 80);
+  }
+  EXPECT_THAT(names_of(kHtml + "<a href=http://xn--bcher-kva.example>bücher.example</a>"),
+              Contains("shown address: is the real one"));
 }
 
 TEST(Features, DescribeAnAttachmentOnlyMessage) {
@@ -75,13 +89,6 @@ TEST(Features, IgnoreMboxQuotingAndTheTimeOfSending) {
   EXPECT_EQ(features_of("Date: Sat, 2 Jan 2027 10:00:00 +0100\nReceived: a; 2 Jan 2027\n"),
             features_of("Date: Mon, 5 Feb 2001 23:11:59 +0100\nReceived: a; 5 Feb 2001\n"));
   EXPECT_THAT(names_of("Subject: a\n\nb"), Not(Contains("a b")));
-}
-
-TEST(Addresses, GiveTheRegisteredDomain) {
-  EXPECT_EQ(mail_domain("\"x@bank.example\" <a@Mail.Shop.example> (c@d)"), "mail.shop.example");
-  EXPECT_EQ(registered_domain("mail.shop.example"), "shop.example");
-  EXPECT_EQ(registered_domain("a.b.com.au"), "b.com.au");
-  EXPECT_EQ(registered_domain("localhost"), "localhost");
 }
 
 }  // namespace

@@ -24,7 +24,8 @@ std::string megabytes_of(std::string_view piece) {
 }
 
 TEST(Padding, Attachments) {
-  const std::string attached_text = "Content-Disposition: attachment\n\n" + megabytes_of("filler ");
+  const std::string attached_text =
+      "Content-Disposition: attachment; filename=a.htm\n\n" + megabytes_of("filler ");
   expect_offer(multipart({"Content-Type: application/pdf\n\n" + megabytes_of("QUJD\n"), "\n" + kOffer}), "");
   expect_offer(multipart({attached_text, attached_text, "\n" + kOffer}), "size,text");
   expect_offer(multipart({"Content-Type: message/rfc822\n\n\n" + megabytes_of("filler "), "\n" + kOffer}),
@@ -33,6 +34,35 @@ TEST(Padding, Attachments) {
 
 TEST(Padding, TheOtherHalfOfAnAlternative) {
   expect_offer(multipart({"\n" + megabytes_of("filler "), kHtml + kOffer}, "alternative"), "size,text");
+}
+
+TEST(Padding, WhatIsNotShownLeavesTheShownPartAllItsRoom) {
+  const std::string filler =
+      repeated("<a class=a href=http://filler.example/>filler filler filler</a>\n", 7000);
+  const std::string shown = repeated("word ", 5000) + "<a id=b href=//a.example>" + kOffer + "</a>";
+  for (const std::string& message :
+       {multipart({kHtml + filler, kHtml + filler, kHtml + shown}, "alternative"),
+        kHtml + "<div hidden>" + filler + "</div>" + shown,
+        kHtml + "<div style='mso-hide:all'>" + filler + "</div>" + shown}) {
+    const Read read(message);
+    const Part& part = read.message.parts.back();
+    EXPECT_TRUE(part.text.ends_with(kOffer));
+    EXPECT_EQ(part.links.at(0).address, "//a.example");
+    EXPECT_EQ(part.markup, "a\nid=b\n");
+  }
+}
+
+TEST(Limits, ACondensedMessageKeepsWhoSeesWhat) {
+  const Read read(
+      multipart({"\nplain", kHtml + "shown<img alt='a -->'><p hidden>filler</p><!--" + megabytes_of("x")},
+                "alternative"));
+  const std::vector<Part>& parts = read.message.parts;
+  const auto shown = std::ranges::find(parts, "shown", &Part::text);
+  const auto plain = std::ranges::find(parts, "plain", &Part::text);
+  ASSERT_TRUE(shown != parts.end() && plain != parts.end());
+  EXPECT_TRUE(plain->is_outranked && !shown->is_outranked);
+  EXPECT_EQ(shown->occasional_text, "a -->");
+  EXPECT_EQ(shown->hidden_bytes, 6);
 }
 
 TEST(Padding, Headers) {
@@ -55,7 +85,7 @@ TEST(Padding, CommentsMarkupAndHiddenText) {
        {"<!--" + filler + "-->", "<style>" + filler + "</style>", "<p title='" + filler + "'>",
         "<p " + filler + ">", "<div hidden>" + filler + "</div>", megabytes_of("<div><b>")}) {
     const std::string message = std::string(kHtml).append(padding).append(kOffer);
-    expect_offer(message, "size");
+    expect_offer(message, padding.starts_with("<style>") ? "size,style" : "size");
     EXPECT_EQ(text_of(message), kOffer);
   }
 }

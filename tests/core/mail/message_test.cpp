@@ -14,9 +14,9 @@ const std::string kAttachedMessage = "Content-Type: message/rfc822\n";
 TEST(Message, ReadsEveryTextPart) {
   const std::string alternative =
       multipart({"\nplain", "Content-Type: text/html\n\n<b>rich"}, "alternative", "bb");
-  EXPECT_EQ(
-      text_of(multipart({alternative, "Content-Type: image/png\n\npixels", "Content-Type: text/csv\n\na,b"})),
-      "plain\nrich\na,b");
+  EXPECT_EQ(text_of(multipart(
+                {alternative, "Content-Type: image/png\n\npixels", "Content-Type: text/enriched\n\na,b"})),
+            "plain\nrich\na,b");
 }
 
 std::string shown_text(const std::string& message) {
@@ -82,6 +82,14 @@ TEST(Message, TakesTheCharsetFromHtmlWhenMimeDeclaresNone) {
   EXPECT_EQ(text_of(html + "; charset=utf-8\n\n<meta charset=koi8-r>да"), "да");
   EXPECT_EQ(text_of(html + "\n\n<meta charset=utf-16>да"), "да");
   EXPECT_EQ(text_of(html + "\n\ncharset=koi8-r да"), "charset=koi8-r да");
+}
+
+TEST(Message, JoinsFlowedLinesThatLoseTheirSpace) {
+  const std::string flowed = "Content-Type: text/plain; format=Flowed; DelSp=yes\n";
+  EXPECT_EQ(text_of(flowed + "\nre \nfund  \n now\nnext\n-- \nme"), "refund now\nnext\n--\nme");
+  EXPECT_EQ(text_of(flowed + "\n> re \n> fund \nreply"), "> refund\nreply");
+  EXPECT_EQ(text_of(flowed + kBase64 + base64("re \r\nfund")), "refund");
+  EXPECT_EQ(text_of("Content-Type: text/plain; format=flowed\n\nre \nfund"), "re\nfund");
 }
 
 TEST(Message, PassesOverDamagedEncodings) {

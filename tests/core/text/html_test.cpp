@@ -1,25 +1,12 @@
 #include <gmock/gmock.h>
 
-#include "core/text/html_reader.h"
+#include "tests/core/text/html_reading.h"
 
 namespace nbmilter {
 namespace {
 
 using testing::ElementsAre;
 using testing::FieldsAre;
-
-struct Reading {
-  std::string text;
-  HtmlFindings findings;
-};
-
-Reading read(std::string_view html, size_t piece = SIZE_MAX / 2) {
-  VisibleText text(100000);
-  HtmlReader reader(text);
-  for (size_t at = 0; at < html.size(); at += piece) reader.feed(html.substr(at, piece));
-  HtmlFindings findings = reader.finish();
-  return {text.take(), std::move(findings)};
-}
 
 void expect_texts(std::initializer_list<std::pair<std::string, std::string>> cases) {
   for (const auto& [html, text] : cases) {
@@ -34,7 +21,9 @@ TEST(Html, JoinsWordsAcrossInlineTagsAndPartsThemAtBlocks) {
                 {"<table><tr><td>a<td>b<tr><td>c</table>d", "a b\nc\nd"},
                 {"a \n\t b", "a b"},
                 {"one<span style='display:block'>two", "one\ntwo"},
-                {"pi<div hidden>x</div>lls", "pills"}});
+                {"pi<div hidden>x</div>lls", "pills"},
+                {"p<div style='display:inline'>i</div>l</div>ls", "pills"},
+                {"a</p>b</br>c", "a\nb\nc"}});
 }
 
 TEST(Html, ResolvesReferencesAsBrowsersDo) {
@@ -49,7 +38,7 @@ TEST(Html, ResolvesReferencesAsBrowsersDo) {
 
 TEST(Html, LeavesOutWhatIsNoText) {
   expect_texts({{"<style>p{a:b}</style><title>t</title><script>if(a<b)x='</p>'</SCRIPT >a", "a"},
-                {"<!DOCTYPE html><?xml x?><![if !mso]>a<![endif]>", "a"},
+                {"<!DOCTYPE html><?xml x?><![if !vml]>a<![endif]>", "a"},
                 {"<!-->a<!--->b<!-- -- > --!>c<!-- x --->d", "abcd"},
                 {"<p title='>' a=\">\" b=c/>a", "a"},
                 {"1 < 2 <3", "1 < 2 <3"},
@@ -100,7 +89,6 @@ TEST(Html, ShowsWhatOnlyLooksHidden) {
         "<style>.b{background:red}</style><p class=b style='color:#fff'>a", "<p style='font:700 12px x'>a",
         "<font color=white><a href=x>a</a>", "<p style='opacity:.5;line-height:0'>a", "<br hidden>a",
         "<style>/* x */ BODY{background:#111 !important}</style><p style='color:#fff'>a",
-        "<style>@media x{.y td{color:#fff}}</style><td bgcolor=black>a", "<style>p{color:#fff}</style><p>a",
         "<style>.b{font-size:9pt}</style><div style='font-size:0'><b class=b>a"}) {
     EXPECT_EQ(read(html).text, "a") << html;
     EXPECT_EQ(read(html).findings.hidden_bytes, 0) << html;
@@ -120,6 +108,18 @@ TEST(Html, DeepNestingNeitherShowsNorHidesText) {
   for (int depth = 0; depth < 5000; ++depth) nesting += "<b>";
   EXPECT_EQ(read("<div hidden>" + nesting + "x</div>a").text, "a");
   EXPECT_EQ(read(nesting + "<i hidden>x</i>a").text, "a");
+}
+
+TEST(Html, KeepsWhatSomeReadersSeeApart) {
+  const Reading reading = read(
+      "pay<b style='mso-hide:all'>x</b>pal <a href=//a.example><img alt='one two'></a><img hidden alt=no>"
+      "<input value=three><input type=hidden value=no><!--[if mso]><a href=//b.example>four</a><![endif]-->"
+      "<a href=//c.example>c</a>");
+  EXPECT_EQ(reading.text, "paypal c");
+  EXPECT_EQ(reading.findings.occasional_text, "x one two three four");
+  EXPECT_THAT(reading.findings.links, ElementsAre(FieldsAre("//a.example", "", false, false),
+                                                  FieldsAre("//c.example", "c", false, false),
+                                                  FieldsAre("//b.example", "four", false, true)));
 }
 
 TEST(Html, ListsVisibleLinksWithTheirLabels) {

@@ -28,8 +28,9 @@ TEST(Words, KeepInnerPunctuationOnly) {
 }
 
 TEST(Words, FoldEveryDisguiseToTheSameWord) {
-  for (const char* disguise : {"PAYPAL", "ＰａｙＰａｌ", "pay\u200bpal", "pa\u00ady\u2060pal", "рауpаl",
-                               "ΡΑYΡΑL", "𝐩𝐚𝐲𝐩𝐚𝐥", "päÿpál", "pa\u0301ypal", "ⓟⓐⓨⓟⓐⓛ"}) {
+  for (const char* disguise :
+       {"PAYPAL", "ＰａｙＰａｌ", "pay\u200bpal", "pa\u00ady\u2060pal", "рауpаl", "ΡΑYΡΑL", "𝐩𝐚𝐲𝐩𝐚𝐥",
+        "päÿpál", "pa\u0301ypal", "ⓟⓐⓨⓟⓐⓛ", "ᴘᴀʏᴘᴀʟ", "🅿🅰🆈🅿🅰🅻", "🅟🅐🅨🅟🅐🅛", "🄿🄰🅈🄿🄰🄻", "⒫⒜⒴⒫⒜⒧"}) {
     EXPECT_THAT(words_of(disguise), ElementsAre("paypal")) << disguise;
   }
   EXPECT_EQ(words_of("ВСТРЕЧА"), words_of("встреча"));
@@ -59,6 +60,10 @@ TEST(Charsets, MeanTheirSupersets) {
   EXPECT_EQ(to_utf8("\x87\x40", "shift-jis"), "①");
   EXPECT_EQ(to_utf8("\xa4\xa4", "big5"), "中");
   EXPECT_EQ(to_utf8("\xa1\x80", "tis-620"), "ก€");
+  EXPECT_EQ(to_utf8("\xa1\x80", "dos-874"), "ก€");
+  EXPECT_EQ(to_utf8("\xe4\xe0", "x-cp1251"), "да");
+  EXPECT_EQ(to_utf8("\x80", "l1"), "€");
+  EXPECT_EQ(to_utf8("a\xa1\xaa\xde\xff", "iso-8859-16"), "aĄȘȚÿ");
 }
 
 TEST(Charsets, AreDecodedEvenWhenAllBytesAreAscii) {
@@ -67,6 +72,8 @@ TEST(Charsets, AreDecodedEvenWhenAllBytesAreAscii) {
   EXPECT_EQ(to_utf8("~{VP~}", "hz-gb-2312"), "中");
   EXPECT_EQ(to_utf8({"a\0b\0", 4}, "utf-16le"), "ab");
   EXPECT_EQ(to_utf8({"\xfe\xff\0a", 4}, "utf-16"), "a");
+  EXPECT_EQ(to_utf8({"a\0b\0", 4}, "utf-16"), "ab");
+  EXPECT_EQ(to_utf8({"\xff\xfez\0", 4}, "unicodefffe"), "z");
 }
 
 TEST(Charsets, ReplaceBadBytesAndNeverGuess) {

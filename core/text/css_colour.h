@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace nbmilter {
+
+// 0xRRGGBB, or one of the values below.
+using Colour = uint32_t;
+inline constexpr Colour kTransparent = 1 << 24;
+inline constexpr Colour kUnknownColour = 2 << 24;  // such as an image, or a tint of what lies beneath
+inline constexpr Colour kCurrentColour = 3 << 24;  // that of the text
+
+inline constexpr float kFaintestOpacity = 0.06F;
+
+// `value` is trimmed and in lower case. Nothing if it is not understood.
+std::optional<Colour> parse_css_colour(std::string_view value);
+
+// For an attribute such as bgcolor, in which browsers make a colour of almost any text.
+std::optional<Colour> parse_attribute_colour(std::string_view value);
+
+// Whether text of one colour cannot be made out on the other.
+bool blends_into(Colour text, Colour background);
+
+}  // namespace nbmilter

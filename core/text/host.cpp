@@ -1,0 +1,59 @@
+#include "core/text/host.h"
+
+#include <arpa/inet.h>
+#include <libpsl.h>
+#include <unicode/uidna.h>
+
+#include <array>
+
+#include "core/text/ascii.h"
+
+namespace nbmilter {
+namespace {
+
+constexpr size_t kMaxHost = 253;
+
+// By UTS 46, as browsers do it. Empty if it fails.
+template <class Convert>
+std::string converted(std::string_view name, Convert convert) {
+  UErrorCode status = U_ZERO_ERROR;
+  static const icu::LocalUIDNAPointer kIdna(
+      uidna_openUTS46(UIDNA_NONTRANSITIONAL_TO_ASCII | UIDNA_NONTRANSITIONAL_TO_UNICODE, &status));
+  if (kIdna.isNull()) return {};
+  std::array<char, 4 * kMaxHost> result{};
+  UIDNAInfo info = UIDNA_INFO_INITIALIZER;
+  const int32_t size = convert(kIdna.getAlias(), name.data(), static_cast<int32_t>(name.size()),
+                               result.data(), static_cast<int32_t>(result.size()), &info, &status);
+  return U_SUCCESS(status) != 0 ? std::string(result.data(), static_cast<size_t>(size)) : "";
+}
+
+}  // namespace
+
+std::string canonical_host(std::string_view name) {
+  std::string host = is_all_ascii(name) ? lower_case(name) : converted(name, uidna_nameToASCII_UTF8);
+  if (host.ends_with('.')) host.pop_back();
+  const auto is_allowed = [](char c) { return is_alphanumeric(c) || c == '.' || c == '-' || c == '_'; };
+  if (host.empty() || host.size() > kMaxHost || !std::ranges::all_of(host, is_allowed)) return {};
+  in_addr number{};
+  std::array<char, INET_ADDRSTRLEN> dotted{};
+  if (!is_digit(host.front()) || inet_aton(host.c_str(), &number) == 0) return host;
+  return inet_ntop(AF_INET, &number, dotted.data(), dotted.size());
+}
+
+std::string readable_host(const std::string& host) {
+  return contains(host, "xn--") ? converted(host, uidna_nameToUnicodeUTF8) : host;
+}
+
+bool is_numeric_host(std::string_view host) {
+  return !host.empty() &&
+         (contains(host, ":") || host.find_first_not_of("0123456789.") == std::string_view::npos);
+}
+
+std::string_view registered_domain(std::string_view host) {
+  if (host.size() > kMaxHost || is_numeric_host(host)) return host;
+  const std::string name(host);
+  const char* domain = psl_registrable_domain(psl_builtin(), name.c_str());
+  return domain == nullptr ? host : host.substr(static_cast<size_t>(domain - name.c_str()));
+}
+
+}  // namespace nbmilter
