@@ -1,5 +1,7 @@
 #include "core/mail/address.h"
 
+#include <array>
+
 #include "core/text/ascii.h"
 
 namespace nbmilter {
@@ -21,6 +23,19 @@ std::string_view take_quoted(std::string_view& text) {
   const std::string_view content = text.substr(0, size);
   text.remove_prefix(std::min(text.size(), size + 1));
   return content;
+}
+
+// Removes and returns a word, or one character that has a meaning.
+std::string_view take_token(std::string_view& text) {
+  static constexpr auto kIsSpecial = [] {
+    std::array<bool, 256> table{};
+    for (const char c : std::string_view(" \t(\"@<>:,;=")) table[static_cast<uint8_t>(c)] = true;
+    return table;
+  }();
+  const auto* end = std::ranges::find_if(text, [](char c) { return kIsSpecial[static_cast<uint8_t>(c)]; });
+  const std::string_view token(text.begin(), std::max(end, text.begin() + 1));
+  text.remove_prefix(token.size());
+  return token;
 }
 
 // Gathers a local part and a domain from the words around an '@'.
@@ -77,8 +92,7 @@ std::string mail_address(std::string_view field) {
       field.remove_prefix(size);
       continue;
     }
-    const std::string_view next = field.substr(0, 1);
-    field.remove_prefix(1);
+    const std::string_view next = take_token(field);
     switch (next[0]) {
       case '(':
         skip_comment(field);

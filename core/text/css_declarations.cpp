@@ -327,7 +327,7 @@ bool read_declarations(std::string_view css, uint32_t rank, Style& style) {
       continue;
     }
     // A comment before the name may hold a colon.
-    const std::string uncommented = contains(text, "/*") ? without_css_comments(text, " ") + " " : "";
+    const std::string uncommented = contains(text, "/*") ? without_css_comments(text) : "";
     if (!uncommented.empty()) text = uncommented;
     if (const KnownProperty* known = find_property(plain_css(take_until(text, ':'), storage)))
       read_value(*known, plain_css(text, storage), rank, style);

@@ -21,7 +21,7 @@ std::string_view without_comment_marks(std::string_view prelude) {
 }  // namespace
 
 void StyleSheet::add(std::string_view css, Views views) {
-  add_rules(without_css_comments(css, " "), {views});
+  add_rules(without_css_comments(css), {views});
 }
 
 const std::vector<uint32_t>& StyleSheet::steps_under(SelectorKey key) const {

@@ -78,16 +78,20 @@ CssPiece take_css_until(std::string_view& css, std::string_view stops) {
   return rest;
 }
 
-std::string without_css_comments(std::string_view css, std::string_view replacement) {
+std::string without_css_comments(std::string_view css) {
   if (!contains(css, "/*")) return std::string(css);
   std::string kept;
-  for (size_t at = 0; at < css.size();) {
+  size_t copied = 0;
+  for (size_t at = 0; at < css.size(); ++at) {
+    if (!kIsPunctuation[static_cast<uint8_t>(css[at])]) continue;
     const size_t end = std::max(at + 1, past_opaque(css, at));
-    const std::string_view token = css.substr(at, end - at);
-    kept += token.starts_with("/*") ? replacement : token;
-    at = end;
+    if (css.substr(at).starts_with("/*")) {
+      kept.append(css.substr(copied, at - copied)).append(" ");
+      copied = end;
+    }
+    at = end - 1;
   }
-  return kept;
+  return kept.append(css.substr(copied));
 }
 
 std::string take_css_name(std::string_view& css) {
@@ -107,8 +111,9 @@ std::string take_css_name(std::string_view& css) {
 
 std::string_view plain_css(std::string_view css, std::string& storage) {
   const auto needs_work = [](char c) { return is_upper(c) || c == '/' || c == '\\'; };
-  if (std::ranges::none_of(css, needs_work)) return trim(css);
-  storage = without_css_comments(css, " ");
+  css = trim(css);
+  if (std::ranges::none_of(css, needs_work)) return css;
+  storage = without_css_comments(css);
   if (contains(storage, "\\")) {
     std::string resolved;
     for (css = storage; !css.empty();) {

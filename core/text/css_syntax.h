@@ -16,7 +16,8 @@ struct CssPiece {
 // Each stop is one of ",;{}])".
 CssPiece take_css_until(std::string_view& css, std::string_view stops);
 
-std::string without_css_comments(std::string_view css, std::string_view replacement);
+// A space takes the place of each.
+std::string without_css_comments(std::string_view css);
 
 // Removes and returns a name, with its escapes resolved. Empty if none is next.
 std::string take_css_name(std::string_view& css);

@@ -5,6 +5,7 @@
 #include <unicode/uidna.h>
 
 #include <array>
+#include <vector>
 
 #include "core/text/ascii.h"
 
@@ -45,15 +46,26 @@ std::string readable_host(const std::string& host) {
 }
 
 bool is_numeric_host(std::string_view host) {
-  return !host.empty() &&
-         (contains(host, ":") || host.find_first_not_of("0123456789.") == std::string_view::npos);
+  const auto in_number = [](char c) { return is_digit(c) || c == '.'; };
+  return !host.empty() && (std::ranges::all_of(host, in_number) || contains(host, ":"));
 }
 
 std::string_view registered_domain(std::string_view host) {
-  if (host.size() > kMaxHost || is_numeric_host(host)) return host;
-  const std::string name(host);
-  const char* domain = psl_registrable_domain(psl_builtin(), name.c_str());
-  return domain == nullptr ? host : host.substr(static_cast<size_t>(domain - name.c_str()));
+  const bool has_subdomain = host.find('.') != host.rfind('.');
+  if (!has_subdomain || host.size() > kMaxHost || is_numeric_host(host)) return host;
+  // A message names the same hosts again and again, and the list is slow to search.
+  struct Answer {
+    std::string host;
+    size_t domain_start = 0;
+  };
+  thread_local std::vector<Answer> recent(1024);
+  Answer& answer = recent[std::hash<std::string_view>()(host) % recent.size()];
+  if (answer.host != host) {
+    answer.host = host;
+    const char* domain = psl_registrable_domain(psl_builtin(), answer.host.c_str());
+    answer.domain_start = domain == nullptr ? 0 : static_cast<size_t>(domain - answer.host.c_str());
+  }
+  return host.substr(answer.domain_start);
 }
 
 }  // namespace nbmilter

@@ -17,19 +17,16 @@ size_t find_last_wanted(std::string_view html) {
     return html[at] == '<' && (starts_ignoring_case(name, "style") || starts_ignoring_case(name, "body") ||
                                starts_ignoring_case(name, "html"));
   };
-  for (size_t end = html.size(); end > 0;) {
-    if (end >= sizeof(Block) && end + 2 <= html.size()) {
-      // Few other tags have one of these as their second letter.
-      const char* start = &html[end - sizeof(Block)];
-      const Block second = load_block(start + 2) | 0x20;
-      if (!any_of((load_block(start) == '<') & ((second == 't') | (second == 'o')) &
-                  ((load_block(start + 1) | 0x20) != 'f'))) {
-        end -= sizeof(Block);
-        continue;
-      }
-    }
-    for (const size_t stop = end - std::min(end, sizeof(Block)); end > stop;) {
-      if (is_wanted(--end)) return end;
+  const auto may_hold_one = [&](size_t at) {
+    if (at + sizeof(Block) + 1 > html.size()) return true;
+    const Block first = load_block(&html[at + 1]) | 0x20;
+    return any_of((load_block(&html[at]) == '<') & ((first == 's') | (first == 'b') | (first == 'h')));
+  };
+  for (size_t end = html.size(), start = 0; end > 0; end = start) {
+    start = end - std::min(end, sizeof(Block));
+    if (!may_hold_one(start)) continue;
+    for (size_t at = end; at > start; --at) {
+      if (is_wanted(at - 1)) return at - 1;
     }
   }
   return std::string_view::npos;
