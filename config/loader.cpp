@@ -31,7 +31,7 @@ void check_header_names(const Value& file, const Settings& settings) {
   for (const Value& entry : file.children) {
     const auto is_same = [&](std::string_view name) { return equal_ignoring_case(name, entry.text); };
     if (entry.key.ends_with("_header") && std::ranges::count_if(settings.headers.all(), is_same) > 1) {
-      entry.refuse_text("is the name of another of the three headers");
+      entry.refuse_text("is the name of another header that nbmilter writes");
     }
   }
 }

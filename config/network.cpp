@@ -1,55 +1,13 @@
 #include "config/network.h"
 
-#include <arpa/inet.h>
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cstring>
 #include <stdexcept>
 
 #include "config/number.h"
 #include "core/text/ascii.h"
 
 namespace nbmilter {
-namespace {
-
-constexpr IpAddress kIpv4Base = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff};
-constexpr unsigned kIpv4Prefix = 96;
-
-IpAddress masked(IpAddress address, unsigned prefix) {
-  for (uint8_t& byte : address) {
-    const unsigned kept = std::min(prefix, 8U);
-    byte &= 0xff00U >> kept;
-    prefix -= kept;
-  }
-  return address;
-}
-
-bool is_ipv4(const IpAddress& address) {
-  return masked(address, kIpv4Prefix) == kIpv4Base;
-}
-
-}  // namespace
-
-IpAddress ip_address(in_addr ipv4) {
-  IpAddress address = kIpv4Base;
-  std::memcpy(&address[kIpv4Prefix / 8], &ipv4, sizeof ipv4);
-  return address;
-}
-
-std::string text_of(const IpAddress& address) {
-  const bool ipv4 = is_ipv4(address);
-  std::array<char, INET6_ADDRSTRLEN> text{};
-  inet_ntop(ipv4 ? AF_INET : AF_INET6, &address[ipv4 ? kIpv4Prefix / 8 : 0], text.data(), text.size());
-  return text.data();
-}
-
-std::optional<IpAddress> parse_ip_address(std::string_view text) {
-  const std::string terminated(text);
-  if (in_addr ipv4{}; inet_pton(AF_INET, terminated.c_str(), &ipv4) == 1) return ip_address(ipv4);
-  if (IpAddress ipv6{}; inet_pton(AF_INET6, terminated.c_str(), ipv6.data()) == 1) return ipv6;
-  return std::nullopt;
-}
 
 Network Network::parse(std::string_view text) {
   const bool has_length = text.find('/') != std::string_view::npos;

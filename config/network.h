@@ -1,21 +1,11 @@
 #pragma once
 
-#include <netinet/in.h>
-
-#include <array>
-#include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 
+#include "core/mail/ip_address.h"
+
 namespace nbmilter {
-
-// IPv4 is held as ::ffff:A.B.C.D, which is also how a dual-stack MTA may report it.
-using IpAddress = std::array<uint8_t, 16>;
-
-IpAddress ip_address(in_addr ipv4);
-std::string text_of(const IpAddress& address);
-std::optional<IpAddress> parse_ip_address(std::string_view text);
 
 struct Network {
   IpAddress base{};

@@ -35,6 +35,7 @@ std::vector<Setting> make_table() {
       row("never_reject", reload, AT(never_reject), List<AddressPattern>{}),
       row("trusted_networks", reload, AT(trusted_networks), List<IpNetwork>{}),
       row("allowed_senders", reload, AT(allowed_senders), List<AddressPattern>{}),
+      row("authentication_servers", reload, AT(authentication_servers), List<ServerName>{}),
       row("dry_run", reload, AT(dry_run), Flag{}),
       row("on_error", reload, AT(on_error), Choice{{"accept", "tempfail"}}),
       row("reject_text", reload, AT(reject_text), AsciiLine(1, 400)),

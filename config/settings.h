@@ -15,6 +15,7 @@
 #include "core/classifiers/score.h"
 #include "core/classifiers/training_settings.h"
 #include "core/learning/learning_settings.h"
+#include "core/mail/arrival.h"
 #include "core/mail/site_marks.h"
 #include "core/mailbox/folder_roles.h"
 
@@ -35,7 +36,7 @@ struct HeaderNames {
   std::string flag = "X-Spam-Flag";
   std::string status = "X-Spam-Status";
 
-  std::array<std::string_view, 3> all() const { return {verdict, flag, status}; }
+  std::array<std::string_view, 4> all() const { return {verdict, flag, status, kArrivalField}; }
 };
 
 // The defaults. Each member has one row in setting_table.cpp.
@@ -60,6 +61,7 @@ struct Settings {
   std::vector<std::string> never_reject = {"postmaster@", "abuse@"};
   std::vector<Network> trusted_networks;
   std::vector<std::string> allowed_senders;
+  std::vector<std::string> authentication_servers;
   std::string reject_text = "Message refused as spam";
   std::string subject_tag;
   HeaderNames headers;
@@ -67,7 +69,9 @@ struct Settings {
   bool dry_run = false;
 
   bool defers_on_error() const { return on_error == "tempfail" && !dry_run; }
-  SiteMarks site_marks() const { return {{headers.verdict, headers.flag, headers.status}, subject_tag}; }
+  SiteMarks site_marks() const {
+    return {{headers.verdict, headers.flag, headers.status}, subject_tag, authentication_servers};
+  }
 };
 
 }  // namespace nbmilter

@@ -188,6 +188,13 @@ std::string AddressPattern::read(const Value& value) {
   return pattern;
 }
 
+std::string ServerName::read(const Value& value) {
+  std::string name = lower_case(Text::read(value));
+  if (name.find_first_of("*@=;(): \"") != std::string::npos)
+    value.refuse_text("is not the first word of an Authentication-Results header, such as mx.example.org");
+  return name;
+}
+
 std::filesystem::path Folder::read(const Value& value) {
   const std::string& path = value.single();
   if (path.empty() || path.starts_with('~')) value.refuse_text("is not a path such as /var/lib/nbmilter");

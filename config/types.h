@@ -72,6 +72,11 @@ struct AddressPattern : Text {
   static std::string read(const Value& value);
 };
 
+// An authserv-id of RFC 8601.
+struct ServerName : Text {
+  static std::string read(const Value& value);
+};
+
 struct Folder : Text {
   static std::filesystem::path read(const Value& value);
 };

@@ -11,6 +11,7 @@
 #include "core/mail/message_reader.h"
 #include "core/mail/mime_walker.h"
 #include "core/mail/own_trace.h"
+#include "core/mail/stored_arrival.h"
 #include "core/mail/subject_tags.h"
 #include "core/text/ascii.h"
 
@@ -57,7 +58,7 @@ class Excerpter::Writer : public MimeHandler {
     const std::string_view body = std::string_view(body_).substr(0, body_.find_last_not_of('\n') + 1);
     header_.reserve(header_.size() + body.size() + 2);
     header_.append("\n").append(body).append(body.empty() ? "" : "\n");
-    return {{std::move(header_)}, limits_};
+    return {{std::move(header_)}, limits_, arrival_.finish()};
   }
 
  private:
@@ -65,6 +66,7 @@ class Excerpter::Writer : public MimeHandler {
     lower_name_ = name;
     make_lower_case(lower_name_);
     if (entity.depth == 0) {
+      arrival_.note(lower_name_, value);
       if (value.empty() || is_local_field(lower_name_, marks_) || own_trace_.includes(lower_name_, value))
         return;
       if (lower_name_ == std::string_view("subject")) value = subject_ = without_spam_tags(value, marks_);
@@ -144,6 +146,7 @@ class Excerpter::Writer : public MimeHandler {
   std::string lower_name_;
   std::string subject_;
   OwnTrace own_trace_;
+  StoredArrival arrival_{marks_.authentication_servers};
   size_t header_size_ = 0;
   std::bitset<kEssentialFields.size()> essentials_seen_;
 };

@@ -47,6 +47,7 @@ Message read_message(const Record& record) {
   message.raw_body = record.excerpt.body();
   message.subject = decode_header_text(message.field("subject"));
   message.limits.add(record.limits);
+  message.arrival = record.arrival;
   return message;
 }
 

@@ -39,6 +39,7 @@ struct Message {
   std::string subject;        // UTF-8
   std::vector<Part> parts;    // in the order sent, a container before its children
   Limits limits;
+  std::optional<Arrival> arrival;  // see Author for what it says of From
 
   // The value of the first field of this name; empty if there is none.
   std::string_view field(std::string_view name) const { return first_value(fields, name); }

@@ -10,15 +10,15 @@ namespace {
 constexpr int64_t kLongestTransferSeconds = 3600;
 
 // Postfix and Sendmail put their name or version, which a site may change, in a comment after "by HOST".
-// Returns from that comment on. The client chooses its HELO and its certificate's names, which come earlier
-// and may hold "by" too, so the search is from the end.
-std::string_view program_comment(std::string_view received) {
+// Returns from HOST on. The client chooses its HELO and its certificate's names, which come earlier and may
+// hold "by" too, so the search is from the end.
+std::string_view by_clause(std::string_view received) {
   for (size_t by = received.rfind("by "); by != std::string_view::npos;
        by = received.substr(0, by).rfind("by ")) {
     if (by > 0 && received[by - 1] != ' ') continue;
     const size_t gap = received.substr(0, by + 300).find(' ', by + 3);
     if (gap != std::string_view::npos && received.substr(gap).starts_with(" ("))
-      return received.substr(gap + 1);
+      return received.substr(by + 3);
   }
   return {};
 }
@@ -37,6 +37,15 @@ std::string_view zone_of(std::string_view date) {
 
 }  // namespace
 
+std::string_view receiving_host(std::string_view received) {
+  std::string_view clause = by_clause(received);
+  return take_until(clause, ' ');
+}
+
+bool is_delivery_or_filter_hop(std::string_view received) {
+  return contains(received, " with LMTP") || contains(received, "amavis");
+}
+
 bool OwnTrace::includes(std::string_view name, std::string_view value) {
   if (has_ended_) return false;
   if (name != "received") {
@@ -44,8 +53,9 @@ bool OwnTrace::includes(std::string_view name, std::string_view value) {
     sendmail_received_.clear();
     return false;
   }
-  const std::string_view comment = program_comment(value);
-  has_ended_ = comment.empty() && !contains(value, " with LMTP") && !contains(value, "amavis");
+  std::string_view comment = by_clause(value);
+  take_until(comment, ' ');
+  has_ended_ = comment.empty() && !is_delivery_or_filter_hop(value);
   const bool is_sendmail_over_smtp = value.starts_with("from ") && comment.size() > 1 && is_digit(comment[1]);
   sendmail_received_ = is_sendmail_over_smtp ? comment : "";
   return !has_ended_;

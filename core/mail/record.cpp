@@ -20,6 +20,7 @@ std::string pack_record(const Record& record) {
   writer.put(kVersion);
   writer.put_text(record.limits.names());
   writer.put_text(record.excerpt.bytes);
+  writer.put_text(record.arrival ? record.arrival->text() : "");
   return pack(writer.take());
 }
 
@@ -30,6 +31,8 @@ std::optional<Record> unpack_record(std::string_view packed) try {
   Record record;
   record.limits = Limits::from_names(reader.get_text());
   record.excerpt.bytes = reader.get_text();
+  if (const std::string_view arrival = reader.get_text(); !arrival.empty())
+    record.arrival = Arrival::parse(arrival);
   return record;
 } catch (const Failure&) {
   return std::nullopt;

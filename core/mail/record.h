@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/mail/arrival.h"
 #include "core/mail/excerpt.h"
 #include "core/mail/limits.h"
 
@@ -12,7 +13,8 @@ namespace nbmilter {
 // All that nbmilter keeps of a message, and all that it judges it by.
 struct Record {
   Excerpt excerpt;
-  Limits limits;  // that were passed while the excerpt was made
+  Limits limits;                        // that were passed while the excerpt was made
+  std::optional<Arrival> arrival = {};  // old mail may have none, which is no evidence
 
   // 32 hexadecimal digits that are the same for every copy of the message, under any settings and in any
   // release.

@@ -56,6 +56,8 @@ Record unwrapped(Record record, const SiteMarks& marks) {
     Record inner = make_record(*original, marks);
     record.excerpt = std::move(inner.excerpt);
     record.limits.add(inner.limits);
+    // If the daemon saw the wrapper, it did not clear the header inside.
+    if (!record.arrival) record.arrival = std::move(inner.arrival);
   }
   return record;
 }

@@ -71,9 +71,9 @@ std::vector<Lesson> decode(std::string_view bytes, bool is_version1) {
                                        : checked(unpack_record(reader.get_text()));
     if ((mail_bytes += claimed.excerpt.bytes.size()) > kMaxMailInFile)
       throw Failure(EX_DATAERR, "it holds more mail than `learn` writes");
-    Lesson& report = reports.emplace_back(
-        Lesson::of(is_version1 ? record_from_version1(claimed.excerpt) : make_record(claimed.excerpt.bytes),
-                   label, user, true, at));
+    Record remade = is_version1 ? record_from_version1(claimed.excerpt) : make_record(claimed.excerpt.bytes);
+    remade.arrival = claimed.arrival;
+    Lesson& report = reports.emplace_back(Lesson::of(remade, label, user, true, at));
     report.former_id =
         is_version1 ? version1::former_id(claimed.excerpt) : printable(reader.get_text().substr(0, 32));
   }

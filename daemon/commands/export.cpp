@@ -15,9 +15,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string as_mboxrd(std::string_view message) {
+std::string as_mboxrd(const Record& record) {
   std::string text = "From nbmilter Thu Jan  1 00:00:00 1970\n";
-  while (!message.empty()) {
+  if (record.arrival) text += fmt::format("{}: {}\n", kArrivalField, record.arrival->text());
+  for (std::string_view message = record.excerpt.bytes; !message.empty();) {
     const std::string_view line = take_until(message, '\n');
     if (line.substr(std::min(line.find_first_not_of('>'), line.size())).starts_with("From ")) text += '>';
     (text += line) += '\n';
@@ -45,8 +46,7 @@ class Export {
       const Descriptor file = open_file(path, O_WRONLY | O_CREAT | O_EXCL);
       written_.push_back(path);
       for (size_t index = 0; index < corpus.size(); ++index) {
-        if (corpus.label(index) == label)
-          write_all(file.get(), as_mboxrd(corpus.record(index).excerpt.bytes), path);
+        if (corpus.label(index) == label) write_all(file.get(), as_mboxrd(corpus.record(index)), path);
       }
       if (fsync(file.get()) != 0) fail_on_file("write", path);
       summary_ += fmt::format("Wrote {} messages to {}.\n", corpus.count(label), printable(path.string()));

@@ -95,6 +95,8 @@ Decision decide(const Settings& settings, const Findings& findings) {
   if (decision.disposition >= Disposition::reject) return decision;
 
   remove_incoming_copies(settings.headers, findings, decision.edits);
+  if (findings.arrival)
+    decision.edits.push_back({add, std::string(kArrivalField), 0, findings.arrival->text()});
   if (decision.verdict != Verdict::exempt) add_verdict(settings.headers, findings, decision);
   if (spam && !settings.subject_tag.empty())
     tag_subject(settings.subject_tag, findings.subject, decision.edits);

@@ -21,7 +21,8 @@ struct Findings {
   Recipients recipients;
   bool local_submission = false;
   std::optional<std::string> subject;
-  std::array<int, 3> incoming_copies{};  // of each of HeaderNames::all()
+  std::optional<Arrival> arrival;        // of a message that was read
+  std::array<int, 4> incoming_copies{};  // of each of HeaderNames::all()
 };
 
 enum class Verdict : uint8_t { ham, spam, untrained, exempt, error };

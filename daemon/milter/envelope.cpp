@@ -51,10 +51,8 @@ std::string_view address_in_path(std::string_view path) {
 }
 
 bool Client::is_local_submission(std::string_view first_field) const {
-  static const Network ipv4_loopback = Network::parse("127.0.0.0/8");
-  static const Network ipv6_loopback = Network::parse("::1");
   if (!address) return true;
-  if (!ipv4_loopback.contains(*address) && !ipv6_loopback.contains(*address)) return false;
+  if (!is_loopback(*address)) return false;
   // Postfix gives port 0. Sendmail's command is a real SMTP client, which names its config file, submit.cf.
   return port == 0 || (first_field.starts_with("Received:") && contains(first_field, "/Submit)"));
 }

@@ -1,5 +1,7 @@
 #include "daemon/milter/session.h"
 
+#include "core/mail/address.h"
+#include "core/mail/stored_arrival.h"
 #include "core/text/ascii.h"
 
 namespace nbmilter {
@@ -23,6 +25,8 @@ void Session::header(std::string_view name, std::string_view value) {
   }
   if (!findings_.subject && equal_ignoring_case(name, "subject")) findings_.subject = value;
   if (!from_field_ && equal_ignoring_case(name, "from")) from_field_ = value;
+  if (equal_ignoring_case(name, "authentication-results"))
+    results_.read(value, settings().authentication_servers);
   field_.assign(name).append(": ").append(value).append("\r\n");
   if (!started_) findings_.local_submission = envelope_.client.is_local_submission(field_);
   feed(field_);
@@ -44,6 +48,8 @@ SessionOutcome Session::finish(std::string queue_id) {
   std::optional<Record> record;
   try {
     if (excerpter_) record = excerpter_->finish();
+    // This replaces what the header claims: only a stored message may tell its own arrival.
+    if (record) findings_.arrival = record->arrival = arrival_of(*record);
     if (record) findings_.judgement = judge(read_message(*record), snapshot_->knowledge);
   } catch (const std::exception& error) {
     fail(error.what());
@@ -52,6 +58,23 @@ SessionOutcome Session::finish(std::string queue_id) {
   return {std::move(envelope_), std::move(from_field_).value_or(""),
           std::move(record),    std::move(findings_),
           std::move(decision),  std::chrono::steady_clock::now() - *started_};
+}
+
+Arrival Session::arrival_of(const Record& record) const {
+  Arrival arrival;
+  arrival.client = envelope_.client.address;
+  arrival.set_client_name(envelope_.client.name);
+  arrival.set_helo(envelope_.client.helo);
+  arrival.set_sender(envelope_.sender);
+  // A verifier signs local mail, or never sees it.
+  arrival.is_checked = !settings().authentication_servers.empty() && !findings_.local_submission;
+  if (!arrival.is_checked) return arrival;
+  arrival.results = results_;
+  std::vector<std::string> own_hosts = settings().authentication_servers;
+  for (const std::string& recipient : envelope_.recipients) own_hosts.push_back(mail_domain(recipient));
+  arrival.claims_own_domain = arrival.client && !is_internal(*arrival.client) &&
+                              shares_domain(mail_domain(record.excerpt.field("from")), own_hosts);
+  return arrival;
 }
 
 void Session::feed(std::string_view bytes) {

@@ -41,10 +41,12 @@ class Session {
 
  private:
   void feed(std::string_view bytes);
+  Arrival arrival_of(const Record& record) const;
 
   std::shared_ptr<const Snapshot> snapshot_;
   Envelope envelope_;
   std::optional<std::string> from_field_;
+  AuthenticationResults results_;
   Findings findings_;
   std::optional<Excerpter> excerpter_;  // empty if the message will not be scored
   std::string field_;

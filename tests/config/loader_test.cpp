@@ -123,7 +123,7 @@ TEST(Loader, NamesTheFileTheLineAndTheCause) {
       {"subject_tag: ***SPAM***", "put quotes"},
       {R"(reject_text: "go\r\n250 ok")", "is not one line"},
       {"flag_header: Subject", "starts with X-"},
-      {"flag_header: x-spam", "another of the three headers"},
+      {"flag_header: x-spam", "another header that nbmilter writes"},
       {"recipient_thresholds:\n  a.example:\n    reject: 0.99", R"(:4: unknown setting "reject")"},
       {"recipient_thresholds:\n  a.example: 0.99", ":3: a.example: expected thresholds"},
       {"recipient_thresholds:\n  a.example: {}\n  A.example: {}", "another spelling"},

@@ -47,7 +47,7 @@ def scrape(port):
 
 def test_with_no_model_mail_passes_until_one_is_trained(site):
     daemon = site.serve()
-    assert site.send(SPAM).headers == {"X-Spam": "No", "X-Spam-Status": "No, untrained"}
+    assert site.send(SPAM).headers.items() > {("X-Spam", "No"), ("X-Spam-Status", "No, untrained")}
     assert "nbmilter train --ham" in daemon.log
     site.train(30, 30)
     daemon.wait_for_log("nothing is rejected on a model with under 200")

@@ -61,7 +61,13 @@ struct Delivery {
     return session.finish("4F2A");
   }
 
-  Edits edits() const { return run().decision.edits; }
+  // Without the arrival, which has tests of its own.
+  Edits edits() const {
+    Edits edits = run().decision.edits;
+    std::erase_if(edits,
+                  [](const HeaderEdit& edit) { return edit.kind == add && edit.name == kArrivalField; });
+    return edits;
+  }
 
   // Such as "spam tag, not reject: dry_run".
   std::string result() const {
