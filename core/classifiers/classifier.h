@@ -39,6 +39,10 @@ struct Explanation {
   };
 
   std::vector<Clue> clues;  // in any order
+  // The words of the mail that lean most to spam; empty if the classifier does not look for them.
+  std::string passage;
+  // Whether the shares are those of the passage, and not of the whole text.
+  bool passage_decided = false;
 };
 
 // log P(message | class), for the classifiers that have it.

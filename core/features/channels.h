@@ -1,22 +1,25 @@
 // What fills each channel.
 #pragma once
 
-#include <string>
+#include <string_view>
+#include <vector>
 
+#include "core/features/body_text.h"
 #include "core/features/collector.h"
 #include "core/mail/message.h"
 
 namespace nbmilter {
 
-// As much of the visible text as features are taken from, with a fair share for each part.
-std::string sample_text(const Message& message);
+void add_links(Collector& collector, const Message& message, Parts parts, std::string_view text);
+void add_markup(Collector& collector, Parts parts);
+// Their types, charsets and file names.
+void add_structure(Collector& collector, Parts parts);
 
-void add_links(Collector& collector, const Message& message, std::string_view text);
-void add_markup(Collector& collector, const Message& message);
-
+// The first of each field that nearly all mail has.
+std::vector<Field> bare_fields(const Message& message);
 void add_header_words(Collector& collector, const Message& message);
 void add_header_grams(Collector& collector, const Message& message);
-// How the message was put together, which tells of the program that sent it.
-void add_form(Collector& collector, const Message& message, std::string_view text);
+// How the header was put together, which tells of the program that sent it.
+void add_header_form(Collector& collector, const Message& message);
 
 }  // namespace nbmilter

@@ -29,6 +29,14 @@ uint64_t hash_of_word(std::string_view word) {
   return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
 }
 
+uint64_t salt_of(size_t channel, const Scope& scope) {
+  return (channel + 1) * 0xd6e8feb86659fd93 + scope.hash;
+}
+
+Feature feature_of(uint64_t hash, uint64_t salt) {
+  return static_cast<Feature>((hash + salt) * 0x9e3779b97f4a7c15 >> 32);
+}
+
 // Text with stray marks can split differently when it is folded for showing.
 std::string shown_word(const Collector::Wording& wording, size_t index) {
   const bool lines_up = wording.readable && wording.readable->size() == wording.folded.size();
@@ -36,6 +44,14 @@ std::string shown_word(const Collector::Wording& wording, size_t index) {
 }
 
 }  // namespace
+
+std::vector<Feature> word_features(const Words& words) {
+  const uint64_t salt = salt_of(static_cast<size_t>(Channel::words), "");
+  std::vector<Feature> features(words.size());
+  for (size_t index = 0; index < words.size(); ++index)
+    features[index] = feature_of(hash_of_word(words[index]), salt);
+  return features;
+}
 
 Collector::Collector(std::vector<std::string>* names) : names_(names) {
   features_.all.reserve(kMaxPerChannel);
@@ -56,12 +72,12 @@ Collector::Wording Collector::split_name(std::string name) const {
 // hundred is taken for a repeat, always the same ones for the same message.
 template <class Hash, class Name>
 void Collector::add_each(size_t count, const Scope& scope, Hash hash_at, Name name_at) {
-  const uint64_t salt = salt_ + scope.hash;
+  const uint64_t salt = salt_of(channel_, scope);
   const bool wants_names = names_ != nullptr;
   size_t kept = count_;
   count = std::min(count, kMaxPerChannel - kept);
   for (size_t index = 0; index < count; ++index) {
-    const auto feature = static_cast<Feature>((hash_at(index) + salt) * 0x9e3779b97f4a7c15 >> 32);
+    const Feature feature = feature_of(hash_at(index), salt);
     uint32_t& seen = seen_[feature % kSeenBits / 32];
     const uint32_t is_new = ~seen >> feature % 32 & 1;
     seen |= uint32_t{1} << feature % 32;
@@ -82,8 +98,7 @@ std::string Scope::describe(std::string_view text) const {
 
 void Collector::begin(Channel channel) {
   end_channel();
-  features_.starts[static_cast<size_t>(channel)] = static_cast<uint32_t>(features_.all.size());
-  salt_ = (static_cast<uint64_t>(channel) + 1) * 0xd6e8feb86659fd93;
+  channel_ = static_cast<size_t>(channel);
 }
 
 void Collector::add(const Scope& scope, std::string_view text) {
@@ -127,13 +142,14 @@ void Collector::add_grams(std::string_view text) {
 
 Features Collector::finish() {
   end_channel();
-  features_.starts.back() = static_cast<uint32_t>(features_.all.size());
   return std::move(features_);
 }
 
 void Collector::end_channel() {
   const auto channel = std::span(pending_).first(std::exchange(count_, 0));
   features_.all.insert(features_.all.end(), channel.begin(), channel.end());
+  std::ranges::fill(std::span(features_.starts).subspan(channel_ + 1),
+                    static_cast<uint32_t>(features_.all.size()));
   for (const Feature feature : channel) seen_[feature % kSeenBits / 32] = 0;
 }
 

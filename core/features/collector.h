@@ -26,6 +26,9 @@ struct Scope {
   uint64_t hash;
 };
 
+// What each of the words is in the channel of words, repeats included.
+std::vector<Feature> word_features(const Words& words);
+
 // Hashes features into a Features, dropping repeats. It builds no name unless names are wanted.
 class Collector {
  public:
@@ -41,7 +44,7 @@ class Collector {
   // For the name of a host or file, where dots, hyphens and underscores part words.
   Wording split_name(std::string name) const;
 
-  // Channels are begun in their order, each once.
+  // Channels are begun in their order, each at most once.
   void begin(Channel channel);
   void add(const Scope& scope, std::string_view text);
   // By powers of two.
@@ -63,7 +66,7 @@ class Collector {
 
   std::vector<std::string>* names_;
   Features features_;
-  uint64_t salt_ = 0;
+  size_t channel_ = 0;
   size_t count_ = 0;
   std::array<Feature, kMaxPerChannel> pending_;
   std::array<uint32_t, kSeenBits / 32> seen_{};

@@ -8,35 +8,70 @@ namespace {
 
 constexpr size_t kMaxWords = 3000;
 constexpr size_t kPairedWords = 700;
-constexpr size_t kGramBytes = 1500;
+constexpr size_t kGramBytes = 1000;
 constexpr size_t kSubjectBytes = 400;
 
-}  // namespace
-
-Features extract_features(const Message& message, std::vector<std::string>* names) {
-  const std::string text = sample_text(message);
-  Collector collector(names);
-  const auto text_words = collector.split(text);
-  const auto subject_words = collector.split(utf8_prefix(message.subject, kSubjectBytes));
+void add_text_channels(Collector& collector, const Collector::Wording& text, std::string_view subject) {
   collector.begin(Channel::words);
-  collector.add_words("", text_words, kMaxWords);
+  collector.add_words("", text, kMaxWords);
   collector.begin(Channel::word_pairs);
-  collector.add_pairs(text_words, kPairedWords);
+  collector.add_pairs(text, kPairedWords);
   collector.begin(Channel::text_grams);
-  collector.add_grams(text_words.folded.text().substr(0, kGramBytes));
+  collector.add_grams(text.folded.text().substr(0, kGramBytes));
   collector.begin(Channel::subject);
+  const auto subject_words = collector.split(utf8_prefix(subject, kSubjectBytes));
   collector.add_words("", subject_words, kMaxWords);
   collector.add_pairs(subject_words, kPairedWords);
-  collector.begin(Channel::links);
-  add_links(collector, message, text);
-  collector.begin(Channel::markup);
-  add_markup(collector, message);
+}
+
+void add_header_channels(Collector& collector, const Message& message) {
   collector.begin(Channel::header_words);
   add_header_words(collector, message);
   collector.begin(Channel::header_grams);
   add_header_grams(collector, message);
   collector.begin(Channel::form);
-  add_form(collector, message, text);
+  add_header_form(collector, message);
+}
+
+}  // namespace
+
+Features extract_features(const Message& message, std::vector<std::string>* names) {
+  std::vector<const Part*> shown;
+  std::vector<const Part*> unshown;
+  for (const Part& part : message.parts) (is_shown(part) ? shown : unshown).push_back(&part);
+  const std::string text = sample_text(shown);
+
+  Collector collector(names);
+  add_text_channels(collector, collector.split(text), message.subject);
+  collector.begin(Channel::links);
+  add_links(collector, message, shown, text);
+  collector.begin(Channel::markup);
+  add_markup(collector, shown);
+  collector.begin(Channel::unshown_parts);
+  if (!unshown.empty()) {
+    add_links(collector, message, unshown, sample_text(unshown));
+    add_structure(collector, unshown);
+  }
+  add_header_channels(collector, message);
+  add_structure(collector, shown);
+  collector.add_count("bytes of text", text.size());
+  if (hidden_share(message) > 0) collector.add("much hidden text", "");
+  return collector.finish();
+}
+
+Features passage_features(const Message& message, const Passage& passage, std::vector<std::string>* names) {
+  Collector::Wording wording{Words(passage.folded), std::nullopt};
+  if (names != nullptr) wording.readable.emplace(passage.readable);
+  Collector collector(names);
+  add_text_channels(collector, wording, message.subject);
+  return collector.finish();
+}
+
+Features bare_header_features(const Message& message, std::vector<std::string>* names) {
+  Message bare;
+  bare.fields = bare_fields(message);
+  Collector collector(names);
+  add_header_channels(collector, bare);
   return collector.finish();
 }
 

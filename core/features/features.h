@@ -19,14 +19,15 @@ enum class Channel : uint8_t {
   subject,
   links,
   markup,
+  unshown_parts,
   header_words,
   header_grams,
   form
 };
-inline constexpr size_t kChannels = 9;
+inline constexpr size_t kChannels = 10;
 inline constexpr std::array<std::string_view, kChannels> kChannelNames = {
-    "words",  "word pairs",   "text 4-grams",   "subject", "links",
-    "markup", "header words", "header 4-grams", "form"};
+    "words",  "word pairs",    "text 4-grams", "subject",        "links",
+    "markup", "unshown parts", "header words", "header 4-grams", "form"};
 
 // A hash of the feature and its channel.
 using Feature = uint32_t;
@@ -41,7 +42,19 @@ struct Features {
   std::array<uint32_t, kChannels + 1> starts{};
 };
 
-// If `names` is given, it gets a readable name for each feature.
+// Some of a message's words, folded in both ways.
+struct Passage {
+  std::string folded;
+  std::string readable;  // empty unless it was asked for
+};
+
+// In each of these, `names` gets a readable name for each feature if it is given.
+
 Features extract_features(const Message& message, std::vector<std::string>* names = nullptr);
+// The channels before `links`, with the passage in place of the message's text.
+Features passage_features(const Message& message, const Passage& passage,
+                          std::vector<std::string>* names = nullptr);
+// The channels from `header_words` on, with only the fields that nearly all mail has, and one of each.
+Features bare_header_features(const Message& message, std::vector<std::string>* names = nullptr);
 
 }  // namespace nbmilter

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "core/features/channels.h"
+#include "core/features/shapes.h"
 #include "core/mail/address.h"
 #include "core/mail/header_text.h"
 #include "core/text/ascii.h"
@@ -13,7 +14,6 @@ constexpr size_t kValueBytes = 300;
 constexpr size_t kValueWords = 30;
 constexpr size_t kGramBytes = 3000;
 constexpr size_t kFieldGramBytes = 200;
-constexpr size_t kShapedBytes = 100;
 constexpr size_t kShapeLength = 12;
 
 // The first fields, and past those the ones that a reader sees.
@@ -33,43 +33,6 @@ std::string_view without_time(std::string_view name, std::string_view value) {
   return name.ends_with("received") ? value.substr(0, value.rfind(';')) : value;
 }
 
-// "Mon, 4 Jan" gives "Aa, 9 Aa".
-std::string shape_of(std::string_view value, bool keep_runs, size_t most = 40) {
-  static constexpr auto kKinds = [] {
-    std::array<char, 256> kinds{};
-    for (size_t byte = 0; byte < kinds.size(); ++byte) {
-      const auto c = static_cast<char>(byte);
-      kinds[byte] = is_upper(c) ? 'A' : is_lower(c) ? 'a' : is_digit(c) ? '9' : is_ascii(c) ? c : '#';
-    }
-    return kinds;
-  }();
-  std::array<char, kShapedBytes> shape;
-  size_t size = 0;
-  char previous = 0;
-  for (const char c : value.substr(0, shape.size())) {
-    shape[size] = kKinds[static_cast<uint8_t>(c)];
-    const bool starts_run = std::exchange(previous, shape[size]) != shape[size];
-    size += keep_runs || starts_run ? 1 : 0;
-    if (size == most) break;
-  }
-  return {shape.data(), size};
-}
-
-// "<4f3a.77@host>" gives "<4.2@4>".
-std::string run_lengths(std::string_view value) {
-  std::string shape;
-  size_t run = 0;
-  for (const char c : value.substr(0, kShapedBytes)) {
-    if (is_alphanumeric(c)) {
-      ++run;
-      continue;
-    }
-    if (run > 0) shape += std::to_string(std::exchange(run, 0));
-    shape += c;
-  }
-  return shape + std::to_string(run);
-}
-
 void add_relations(Collector& collector, const Message& message) {
   const std::string from = mail_domain(message.field("from"));
   for (const Scope& name : {Scope("message-id"), Scope("reply-to"), Scope("to"), Scope("sender")}) {
@@ -83,22 +46,17 @@ void add_relations(Collector& collector, const Message& message) {
                                             std::ranges::count(message.field("cc"), '@')));
 }
 
-void add_parts(Collector& collector, const Message& message) {
-  std::string structure;
-  for (const Part& part : message.parts) {
-    if (structure.size() < 200) structure.append(structure.empty() ? "" : " ").append(part.type);
-    collector.add("part", part.type);
-    collector.add("part", part.type + " " + part.charset + " " + part.encoding);
-    if (!part.charset.empty()) collector.add("charset", part.charset);
-    if (part.filename.empty()) continue;
-    collector.add("file type", lower_case(part.filename.substr(part.filename.rfind('.') + 1)));
-    collector.add("file name shape", shape_of(part.filename, false));
-    collector.add_words("file name", collector.split_name(part.filename), 8);
-  }
-  collector.add("structure", structure);
-}
-
 }  // namespace
+
+std::vector<Field> bare_fields(const Message& message) {
+  std::vector<std::string_view> wanted = {"received", "from", "to", "subject", "date", "message-id"};
+  std::vector<Field> fields;
+  for (const Field& field : message.fields) {
+    if (std::erase_if(wanted, [&](auto name) { return equal_ignoring_case(field.name, name); }) > 0)
+      fields.push_back(field);
+  }
+  return fields;
+}
 
 void add_header_words(Collector& collector, const Message& message) {
   for_each_field(message, [&](std::string_view name, const Field& field) {
@@ -127,7 +85,7 @@ void add_header_grams(Collector& collector, const Message& message) {
   });
 }
 
-void add_form(Collector& collector, const Message& message, std::string_view text) {
+void add_header_form(Collector& collector, const Message& message) {
   std::string_view previous = "the start";
   for_each_field(message, [&](std::string_view name, const Field& field) {
     collector.add("field", field.name);
@@ -144,8 +102,6 @@ void add_form(Collector& collector, const Message& message, std::string_view tex
     }
   });
   add_relations(collector, message);
-  add_parts(collector, message);
-  collector.add_count("bytes of text", text.size());
 }
 
 }  // namespace nbmilter

@@ -48,12 +48,12 @@ void add_link(Collector& collector, const Link& link, std::string_view sender) {
 
 }  // namespace
 
-void add_links(Collector& collector, const Message& message, std::string_view text) {
+void add_links(Collector& collector, const Message& message, Parts parts, std::string_view text) {
   const std::string sender_host = mail_domain(message.field("from"));
   const std::string_view sender = registered_domain(sender_host);
   size_t count = 0;
-  for (const Part& part : message.parts) {
-    for (const Link& link : part.links) {
+  for (const Part* part : parts) {
+    for (const Link& link : part->links) {
       if (count++ < kMaxLinks) add_link(collector, link, sender);
     }
   }

@@ -17,6 +17,7 @@ namespace {
 using Clue = Explanation::Clue;
 
 constexpr size_t kShownTextBytes = 200;
+constexpr size_t kShownPassageBytes = 1200;
 constexpr size_t kShownClueBytes = 70;
 
 struct ExplainOptions {
@@ -29,6 +30,7 @@ struct ExplainOptions {
 struct Account {
   Message message;
   Judgement judgement;
+  Explanation explanation;
   std::vector<Clue> toward_spam;
   std::vector<Clue> toward_ham;
 
@@ -49,9 +51,9 @@ Account account_for(const Record& record, const Knowledge& knowledge, size_t top
   Account account;
   account.message = read_message(record);
   account.judgement = judge(account.message, knowledge);
-  const Explanation explanation = explain(account.message, knowledge, account.judgement);
-  account.toward_spam = strongest(explanation.clues, 1, top);
-  account.toward_ham = strongest(explanation.clues, -1, top);
+  account.explanation = explain(account.message, knowledge, account.judgement);
+  account.toward_spam = strongest(account.explanation.clues, 1, top);
+  account.toward_ham = strongest(account.explanation.clues, -1, top);
   return account;
 }
 
@@ -73,6 +75,8 @@ std::string as_json(const Account& account, std::string_view source, const Setti
   json["text"] = account.message.text();
   json["links"] = account.message.linked_hosts();
   json["has_hidden_text"] = account.has_hidden_text();
+  json["passage"] = account.explanation.passage;
+  json["passage_decided"] = account.explanation.passage_decided;
   json["shares"] = Json::object();
   for (const auto& [name, log_odds] : account.judgement.shares) json["shares"][std::string(name)] = log_odds;
   json["toward_spam"] = clues_as_json(account.toward_spam);
@@ -89,9 +93,9 @@ std::string shortened(std::string text, size_t size) {
 
 std::string clues_as_text(std::string_view title, const std::vector<Clue>& clues) {
   if (clues.empty()) return "";
-  std::string table = fmt::format("\n{:<11} {:>7} {:>7}  {:<13} feature\n", title, "spam", "ham", "share");
+  std::string table = fmt::format("\n{:<11} {:>7} {:>7}  {:<18} feature\n", title, "spam", "ham", "share");
   for (const Clue& clue : clues) {
-    table += fmt::format("{:+11.3f} {:7} {:7}  {:<13} {}\n", clue.log_odds, clue.spam_count, clue.ham_count,
+    table += fmt::format("{:+11.3f} {:7} {:7}  {:<18} {}\n", clue.log_odds, clue.spam_count, clue.ham_count,
                          clue.share, shortened(clue.text, kShownClueBytes));
   }
   return table;
@@ -106,6 +110,13 @@ std::string as_text(const Account& account, std::string_view source, const Setti
   }
   text += fmt::format("\nSubject: {}\nText:    {}\n", shortened(account.message.subject, kShownTextBytes),
                       shortened(account.message.text(), kShownTextBytes));
+  if (const Explanation& explanation = account.explanation; explanation.passage_decided) {
+    text +=
+        fmt::format("Passage: {}\nNote:    this passage and the bare header decided, not the whole message\n",
+                    shortened(explanation.passage, kShownPassageBytes));
+  } else if (!explanation.passage.empty()) {
+    text += fmt::format("Passage: {}\n", shortened(explanation.passage, kShownTextBytes));
+  }
   if (account.has_hidden_text()) text += "Note:    its HTML also has hidden text, which is not shown here\n";
   if (result.limits.any())
     text += fmt::format("Note:    it is past the limits on {}\n", result.limits.names());
@@ -113,7 +124,7 @@ std::string as_text(const Account& account, std::string_view source, const Setti
   for (size_t index = 0; index < result.shares.size(); ++index) {
     const auto& [name, log_odds] = result.shares[index];
     const bool ends_row = index % 3 == 2 || index + 1 == result.shares.size();
-    text += fmt::format("{:+11.3f} {:<{}}{}", log_odds, name, ends_row ? 1 : 14, ends_row ? "\n" : "");
+    text += fmt::format("{:+9.3f} {:<{}}{}", log_odds, name, ends_row ? 1 : 20, ends_row ? "\n" : "");
   }
   return text + clues_as_text("Toward spam", account.toward_spam) +
          clues_as_text("Toward ham", account.toward_ham);

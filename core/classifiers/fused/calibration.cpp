@@ -22,15 +22,18 @@ constexpr size_t kBias = kSlope + 1;
 using Vector = std::array<double, kBias + 1>;
 using Matrix = std::array<Vector, kBias + 1>;
 
-// Held-out mail has too few mistakes to set four weights freely, so they are held near these.
-constexpr Opinions kUsualWeights = {1, 1, 0.1, 0.04};
 constexpr double kDeparturePenalty = 20;
 constexpr double kSlightPenalty = 1e-3;  // keeps the equations solvable when the opinions never vary
 
-Vector inputs_of(const Opinions& opinions) {
+struct Case {
+  Vector inputs;
+  Label label;
+};
+
+Vector inputs_of(const Opinions& opinions, const Opinions& usual) {
   Vector inputs{};
   for (size_t index = 0; index < opinions.size(); ++index) {
-    inputs[index] = kUsualWeights[index] * opinions[index];
+    inputs[index] = usual[index] * opinions[index];
     inputs[kSlope] += inputs[index];
   }
   inputs[kBias] = 1;
@@ -52,14 +55,13 @@ Vector solve(Matrix matrix, Vector right) {
   return right;
 }
 
-double score_of(const Trial& trial, const Vector& unknowns) {
-  const Vector inputs = inputs_of(trial.opinions);
-  return std::inner_product(inputs.begin(), inputs.end(), unknowns.begin(), 0.0);
+double score_of(const Case& trial, const Vector& unknowns) {
+  return std::inner_product(trial.inputs.begin(), trial.inputs.end(), unknowns.begin(), 0.0);
 }
 
 // Real folders hold misfiled mail, and a few such messages would flatten the whole curve. This is one EM
 // step: it sets how far each label is believed, and from that the share of wrong labels in each class.
-void weigh_labels(std::span<const Trial> trials, const Vector& unknowns, std::vector<double>& beliefs) {
+void weigh_labels(std::span<const Case> trials, const Vector& unknowns, std::vector<double>& beliefs) {
   for (const Label label : {Label::ham, Label::spam}) {
     double count = 0;
     double doubted = 0;
@@ -78,9 +80,8 @@ void weigh_labels(std::span<const Trial> trials, const Vector& unknowns, std::ve
   }
 }
 
-Vector newton_step(std::span<const Trial> trials, const std::vector<double>& beliefs,
-                   const Vector& unknowns) {
-  const auto spam = static_cast<double>(std::ranges::count(trials, Label::spam, &Trial::label));
+Vector newton_step(std::span<const Case> trials, const std::vector<double>& beliefs, const Vector& unknowns) {
+  const auto spam = static_cast<double>(std::ranges::count(trials, Label::spam, &Case::label));
   const double ham = static_cast<double>(trials.size()) - spam;
   Vector gradient{};
   Matrix curvature{};
@@ -89,12 +90,12 @@ Vector newton_step(std::span<const Trial> trials, const std::vector<double>& bel
     gradient[index] = curvature[index][index] * unknowns[index];
   }
   for (size_t index = 0; index < trials.size(); ++index) {
-    const Trial& trial = trials[index];
+    const Case& trial = trials[index];
     const bool is_spam = trial.label == Label::spam;
     // As if one more ham looked like the spam, and one more spam like the ham.
     const double target = is_spam ? 1 - 1 / (ham + 2) : 1 / (spam + 2);
     const double weight = beliefs[index] * std::min(ham, spam) / (is_spam ? spam : ham);
-    const Vector inputs = inputs_of(trial.opinions);
+    const Vector& inputs = trial.inputs;
     const double probability = logistic(score_of(trial, unknowns));
     for (size_t row = 0; row < inputs.size(); ++row) {
       gradient[row] += weight * (probability - target) * inputs[row];
@@ -112,12 +113,15 @@ double log_odds(const Blend& blend, const Opinions& opinions) {
   return std::inner_product(opinions.begin(), opinions.end(), blend.factors.begin(), blend.bias);
 }
 
-Blend calibrate(std::span<const Trial> trials) {
+Blend calibrate(std::span<const Trial> trials, const Opinions& usual) {
+  std::vector<Case> cases;
+  cases.reserve(trials.size());
+  for (const Trial& trial : trials) cases.push_back({inputs_of(trial.opinions, usual), trial.label});
   Vector unknowns{};
   std::vector<double> beliefs(trials.size(), 1 - kMostMisfiled / 2);
   for (int count = 0; count < kNewtonSteps; ++count) {
-    if (count >= kTrustingSteps) weigh_labels(trials, unknowns, beliefs);
-    const Vector step = newton_step(trials, beliefs, unknowns);
+    if (count >= kTrustingSteps) weigh_labels(cases, unknowns, beliefs);
+    const Vector step = newton_step(cases, beliefs, unknowns);
     // Far from the answer a full step overshoots.
     const double longest = std::abs(std::ranges::max(step, {}, [](double each) { return std::abs(each); }));
     for (size_t index = 0; index < step.size(); ++index)
@@ -125,7 +129,7 @@ Blend calibrate(std::span<const Trial> trials) {
   }
   Blend blend{{}, unknowns[kSlope] > kLeastFactor ? unknowns[kBias] : 0};
   for (size_t index = 0; index < kSlope; ++index) {
-    blend.factors[index] = kUsualWeights[index] * std::max(kLeastFactor, unknowns[kSlope] + unknowns[index]);
+    blend.factors[index] = usual[index] * std::max(kLeastFactor, unknowns[kSlope] + unknowns[index]);
   }
   return blend;
 }

@@ -15,7 +15,9 @@ struct Trial {
 
 // Joins the opinions by logistic regression, so that the result is the log-odds at even odds. The fewer
 // trials a class has, the less the result will claim against it. Both classes have some.
-Blend calibrate(std::span<const Trial> trials);
+// Held-out mail has too few mistakes to set the weights freely, so they are held near the proportions of
+// `usual`.
+Blend calibrate(std::span<const Trial> trials, const Opinions& usual);
 
 double log_odds(const Blend& blend, const Opinions& opinions);
 

@@ -1,9 +1,10 @@
 #include "core/classifiers/fused/fused.h"
 
-#include "core/classifiers/fused/formula.h"
-#include "core/classifiers/fused/layout.h"
-#include "core/classifiers/fused/table.h"
-#include "core/codec/bytes.h"
+#include <algorithm>
+
+#include "core/classifiers/fused/side_tables.h"
+#include "core/features/body_text.h"
+#include "core/features/passage.h"
 #include "core/text/fold.h"
 #include "core/text/words.h"
 
@@ -12,84 +13,101 @@ namespace {
 
 constexpr uint32_t kVersion = 2;
 
-struct ChannelTable {
-  Sums<double> look_up(std::span<const Feature> features) const {
-    Sums<int32_t> sums;
-    for (const Feature feature : features) __builtin_prefetch(&buckets[bucket_of(feature, buckets.size())]);
-    for (const Feature feature : features) {
-      const Slot slot = find_slot(buckets, feature);
-      const Bucket& bucket = buckets[slot / kBucketSlots];
-      const size_t lane = slot % kBucketSlots;
-      sums.add(bucket.weights[lane], bucket.squares[lane], bucket.ratios[lane]);
-    }
-    return {sums.weight * units.weight, sums.square * units.square, sums.ratio * units.ratio,
-            static_cast<double>(sums.strong)};
-  }
-
-  Units units;
-  std::span<const Bucket> buckets;
-  std::span<const Counts> counts;
-};
+// The wary reading ranks ordinary mail less well than the whole one, so it counts only from here up.
+constexpr double kLeastWaryEvidence = 2.5;
+// Neither of its sides may say more, so that each can overrule the other. A colleague may quote a pitch, and
+// a stranger may have something to say.
+constexpr double kMostFromSide = 4;
+// What text past the limit is taken to say. It may hold anything.
+constexpr double kLeastFromUnread = 2;
+// Of a message whose text is all hidden. It is fixed, since a site may have seen no such spam yet.
+constexpr double kHiddenTextEvidence = 4;
 
 class FusedClassifier : public Classifier {
  public:
   explicit FusedClassifier(std::string_view bytes) {
     ByteReader reader(bytes);
-    blend_ = reader.get<Blend>();
-    for (ChannelTable& table : tables_) {
-      table = {reader.get<Units>(), reader.get_array<Bucket>(), reader.get_array<Counts>()};
-      const size_t size = table.buckets.size();
-      if (size < 2 || size > kMaxBuckets + 1 || table.counts.size() != size * kBucketSlots) {
-        throw Failure(EX_DATAERR, "a table has an impossible size");
-      }
+    readings_ = reader.get<Readings>();
+    leanings_ = reader.get_array<Leaning>();
+    for (const Side side : kAllSides) sides_.emplace_back(side, reader);
+    if (leanings_.size() != sides_[kText].buckets(kWords).size() * kBucketSlots) {
+      throw Failure(EX_DATAERR, "its words and their leanings differ in number");
     }
   }
 
-  Shares weigh(const Message& message) const override {
-    const MessageSums sums = look_up(extract_features(message));
-    Shares shares = {{"baseline", blend_.bias}};
-    for (size_t channel = 0; channel < kChannels; ++channel)
-      shares.push_back({kChannelNames[channel], share_of(sums[channel], channel, sums)});
-    return shares;
-  }
+  Shares weigh(const Message& message) const override { return decide(message).shares; }
 
   Explanation explain(const Message& message) const override {
+    const Passage passage = passage_of(message, true);
+    Explanation explanation{{}, passage.readable, decide(message).is_wary};
+    const Blend& blend = explanation.passage_decided ? readings_.wary : readings_.whole;
     std::vector<std::string> names;
-    const Features features = extract_features(message, &names);
-    const MessageSums sums = look_up(features);
-    Explanation explanation;
-    for (size_t channel = 0; channel < kChannels; ++channel) {
-      const std::string share(kChannelNames[channel]);
-      // Four bytes tell a reader nothing; the words around them are listed.
-      if (share.ends_with("grams")) continue;
-      const ChannelTable& table = tables_[channel];
-      for (size_t index = features.starts[channel]; index < features.starts[channel + 1]; ++index) {
-        const Feature feature = features.all[index];
-        const double log_odds = share_of(table.look_up({&feature, 1}), channel, sums);
-        const auto [ham, spam] = table.counts[find_slot(table.buckets, feature)];
-        if (log_odds != 0) explanation.clues.push_back({share, names[index], log_odds, spam, ham});
-      }
+    if (explanation.passage_decided) {
+      sides_[kPassage].add_clues(blend, passage_features(message, passage, &names), names, explanation.clues);
+    } else {
+      const Features features = extract_features(message, &names);
+      for (const Side side : {kText, kSender})
+        sides_[side].add_clues(blend, features, names, explanation.clues);
     }
+    names.clear();
+    sides_[kBareHeader].add_clues(blend, bare_header_features(message, &names), names, explanation.clues);
     return explanation;
   }
 
  private:
-  MessageSums look_up(const Features& features) const {
-    MessageSums sums;
-    for (size_t channel = 0; channel < kChannels; ++channel)
-      sums[channel] = tables_[channel].look_up(features.in(channel));
-    return sums;
+  struct Decision {
+    Shares shares;
+    bool is_wary;
+  };
+
+  Decision decide(const Message& message) const {
+    const SideSums bare_header = sides_[kBareHeader].look_up(bare_header_features(message));
+    const double hidden = kHiddenTextEvidence * hidden_share(message);
+    const auto start_with = [&](const Blend& blend) {
+      Shares shares = {{"baseline", blend.bias}};
+      if (hidden > 0) shares.push_back({"hidden text", hidden});
+      sides_[kBareHeader].add_shares(blend, bare_header, shares);
+      return shares;
+    };
+
+    Shares whole = start_with(readings_.whole);
+    const Features features = extract_features(message);
+    for (const Side side : {kText, kSender})
+      sides_[side].add_shares(readings_.whole, sides_[side].look_up(features), whole);
+
+    // For most mail no passage could be enough, so none is looked for.
+    const double to_beat = std::max(sum_of(whole), kLeastWaryEvidence);
+    Shares wary = start_with(readings_.wary);
+    const double header = readings_.header_bias + sum_of(wary) - readings_.wary.bias - hidden;
+    if (header > kMostFromSide) wary.push_back({"cap on the header", kMostFromSide - header});
+    if (sum_of(wary) - readings_.passage_bias + kMostFromSide > to_beat) {
+      add_passage(message, wary);
+      if (sum_of(wary) > to_beat) return {std::move(wary), true};
+    }
+    return {std::move(whole), false};
   }
 
-  // The log-odds that some features of a channel add to a message with the sums `whole`.
-  double share_of(const Sums<double>& some, size_t channel, const MessageSums& whole) const {
-    const Side side = side_of(channel);
-    return blend_.factors[linear_opinion(side)] * some.weight * channel_gain(channel, whole[channel].square) +
-           blend_.factors[bayes_opinion(side)] * some.ratio * bayes_gain(whole, side);
+  void add_passage(const Message& message, Shares& shares) const {
+    const double before = sum_of(shares);
+    const SideTables& side = sides_[kPassage];
+    side.add_shares(readings_.wary, side.look_up(passage_features(message, passage_of(message))), shares);
+    const double passage = readings_.passage_bias + sum_of(shares) - before;
+    if (passage > kMostFromSide) {
+      shares.push_back({"cap on the passage", kMostFromSide - passage});
+    } else if (passage < kLeastFromUnread && message.limits.has(Limit::text)) {
+      shares.push_back({"unread text", kLeastFromUnread - passage});
+    }
   }
 
-  Blend blend_;
-  std::array<ChannelTable, kChannels> tables_;
+  Passage passage_of(const Message& message, bool wants_readable = false) const {
+    const std::span<const Bucket> words = sides_[kText].buckets(kWords);
+    return worst_passage(
+        message, [&](Feature word) { return leanings_[find_slot(words, word)]; }, wants_readable);
+  }
+
+  Readings readings_;
+  std::span<const Leaning> leanings_;  // by slot of the words' table
+  std::vector<SideTables> sides_;      // by Side
 };
 
 std::unique_ptr<Classifier> load(std::string_view tables) {

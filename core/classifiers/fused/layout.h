@@ -1,5 +1,5 @@
-// The fused classifier's part of a model file (docs/model-format.md): a Blend, then for each channel its
-// Units, its array of Bucket and its array of Counts.
+// The fused classifier's part of a model file (docs/model-format.md): the Readings, the array of the words'
+// Leaning, then for each channel of each side its Units, its array of Bucket and its array of Counts.
 #pragma once
 
 #include "core/classifiers/classifier.h"

@@ -6,9 +6,6 @@
 namespace nbmilter::fused {
 namespace {
 
-constexpr size_t kHam = static_cast<size_t>(Label::ham);
-constexpr size_t kSpam = static_cast<size_t>(Label::spam);
-
 constexpr double kSmoothing = 0.07;  // messages of each class that every feature is credited with
 constexpr double kStrongRatio = 2.5;
 constexpr double kUsualRarity = 5;
@@ -16,16 +13,20 @@ constexpr double kCost = 2;
 constexpr double kBiasSquare = 0.5;
 constexpr int kPasses = 4;
 
-Figures figures_from(Counts counts, const std::array<double, 2>& messages) {
+// What a usual client does not show is free to add, so it never counts for a message.
+bool counts_only_against(size_t channel) {
+  return channel == static_cast<size_t>(Channel::unshown_parts);
+}
+
+Figures figures_from(Counts counts, const ClassSizes& messages, Side side, size_t channel) {
+  const double ratio = log_ratio(counts, messages, kSmoothing);
+  if (ratio == 0 || (counts_only_against(channel) && ratio < 0)) return {};
   const double seen = counts[kHam] + counts[kSpam];
-  // A feature of one message only lets the model learn that message by heart.
-  if (seen < 2) return {};
-  const double spam_rate = counts[kSpam] / messages[kSpam];
-  const double spam_share = spam_rate / (spam_rate + counts[kHam] / messages[kHam]);
-  const double ratio = std::log((kSmoothing + seen * spam_share) / (kSmoothing + seen * (1 - spam_share)));
   const double rarity = std::log((messages[kHam] + messages[kSpam] + 1) / seen) / kUsualRarity;
-  return {0, static_cast<float>(std::abs(ratio) * rarity * rarity),
-          std::abs(ratio) > kStrongRatio ? static_cast<float>(ratio) : 0};
+  // The common words of a language say less than the common fields of a header.
+  const double square = std::abs(ratio) * rarity * (is_of_text(side) ? rarity : 1);
+  const bool is_strong = std::abs(ratio) > kStrongRatio && !counts_only_against(channel);
+  return {0, static_cast<float>(square), is_strong ? static_cast<float>(ratio) : 0};
 }
 
 // One training message in the dual problem.
@@ -45,10 +46,8 @@ void shuffle(std::vector<Constraint>& constraints, std::mt19937& random) {
 
 }  // namespace
 
-SideModel::SideModel(Side side, const Tables& tables, std::span<const Row* const> rows) : side_(side) {
-  for (size_t channel = 0; channel < kChannels; ++channel) {
-    if (side_of(channel) == side) channels_.push_back(channel);
-  }
+SideModel::SideModel(Side side, const Tables& tables, std::span<const Row* const> rows)
+    : side_(side), channels_(channels_of(side)) {
   count(tables, rows);
   fit(rows);
 }
@@ -63,7 +62,7 @@ void SideModel::count(const Tables& tables, std::span<const Row* const> rows) {
     }
     figures_[channel].resize(counts.size());
     std::ranges::transform(counts, figures_[channel].begin(),
-                           [&](Counts each) { return figures_from(each, messages_); });
+                           [&](Counts each) { return figures_from(each, messages_, side_, channel); });
   }
 }
 
@@ -107,10 +106,14 @@ void SideModel::fit(std::span<const Row* const> rows) {
       }
     }
   }
+  for (const size_t channel : channels_) {
+    if (!counts_only_against(channel)) continue;
+    for (Figures& figures : figures_[channel]) figures.weight = std::max(figures.weight, 0.0F);
+  }
 }
 
 void SideModel::judge(const Row& row, Opinions& opinions) const {
-  MessageSums sums;
+  SideSums sums;
   double linear = bias_;
   double ratio = 0;
   for (const size_t channel : channels_) {
@@ -122,7 +125,7 @@ void SideModel::judge(const Row& row, Opinions& opinions) const {
     ratio += sums[channel].ratio;
   }
   opinions[linear_opinion(side_)] = linear;
-  opinions[bayes_opinion(side_)] = ratio * bayes_gain(sums, side_);
+  opinions[bayes_opinion(side_)] = ratio * bayes_gain(sums);
 }
 
 }  // namespace nbmilter::fused

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/classifiers/fused/formula.h"
-#include "core/classifiers/fused/vocabulary.h"
+#include "core/classifiers/fused/rows.h"
 
 namespace nbmilter::fused {
 
@@ -35,7 +35,7 @@ class SideModel {
 
   Side side_;
   std::vector<size_t> channels_;
-  std::array<double, 2> messages_{};  // by Label
+  ClassSizes messages_{};
   std::array<std::vector<Counts>, kChannels> counts_;
   std::array<std::vector<Figures>, kChannels> figures_;
   double bias_ = 0;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 
+#include "core/classifiers/fused/counts.h"
 #include "core/features/features.h"
 
 namespace nbmilter::fused {
@@ -13,6 +14,8 @@ namespace nbmilter::fused {
 inline constexpr size_t kBucketSlots = 8;
 // With the spare bucket, a slot's number fits 16 bits. This is what bounds a model's size.
 inline constexpr size_t kMaxBuckets = 8191;
+
+inline constexpr size_t kWords = static_cast<size_t>(Channel::words);
 
 using Slot = uint16_t;
 
@@ -22,9 +25,6 @@ struct alignas(64) Bucket {
   std::array<uint16_t, kBucketSlots> squares;
   std::array<int16_t, kBucketSlots> ratios;
 };
-
-// Training messages that had a feature, by Label.
-using Counts = std::array<uint32_t, 2>;
 
 inline uint16_t key_of(Feature feature) {
   return static_cast<uint16_t>(feature | 1);

@@ -14,6 +14,16 @@ constexpr size_t kFolds = 4;
 // Calibration alone must not get a message tagged on which the opinions are undecided.
 constexpr double kMostBias = 2;
 
+// The linear models of text, sender, passage and bare header; then their naive Bayes.
+constexpr Opinions kUsualWhole = {1, 0.8, 0, 0.3, 0.1, 0.03, 0, 0.02};
+constexpr Opinions kUsualWary = {0, 0, 1, 1, 0, 0, 0.1, 0.04};
+// The wary reading is a second chance to flag a ham, so it must be that much surer.
+constexpr double kWaryMargin = 0.7;
+// Held-out mail with no hard cases would make it bolder than later mail bears out.
+constexpr double kSteepestWary = 3.2;
+
+using Models = std::array<std::optional<SideModel>, kSides>;
+
 // Folds are spans of time within each class. Random ones would put the copies of one spam run on both
 // sides, and the model would then seem surer than it is of the next run.
 std::vector<size_t> assign_folds(const std::vector<Row>& rows) {
@@ -35,7 +45,7 @@ double unit_for(const std::vector<Figures>& figures, float Figures::*member) {
   return double{largest} / INT16_MAX;
 }
 
-void write_channel(ByteWriter& writer, std::vector<Bucket>& table, const std::vector<Figures>& figures,
+void write_channel(ByteWriter& writer, std::vector<Bucket> table, const std::vector<Figures>& figures,
                    const std::vector<Counts>& counts) {
   const Units units{unit_for(figures, &Figures::weight), unit_for(figures, &Figures::square),
                     unit_for(figures, &Figures::ratio)};
@@ -52,46 +62,80 @@ void write_channel(ByteWriter& writer, std::vector<Bucket>& table, const std::ve
   writer.put_array<Counts>(counts);
 }
 
-}  // namespace
-
-Training train(const Corpus& corpus, const TrainingSettings& /*settings*/) {
-  Tables tables = choose_vocabulary(corpus);
-  const std::vector<Row> rows = make_rows(corpus, tables);
-  const std::vector<size_t> folds = assign_folds(rows);
-
-  // Each side is learned once without each fold, and once from all the mail.
-  std::vector<Trial> trials(rows.size());
-  std::array<std::optional<SideModel>, kSides> final_models;
+// Each side is learned once without each fold, which gives the trials, and once from all the mail.
+std::vector<Trial> learn(const Tables& tables, const std::array<std::vector<Row>, kSides>& rows,
+                         Models& models) {
+  const std::vector<size_t> folds = assign_folds(rows[kText]);
+  std::vector<Trial> trials(folds.size());
   parallel_for((kFolds + 1) * kSides, [&](size_t task) {
     const auto side = static_cast<Side>(task % kSides);
     const size_t left_out = kFolds - task / kSides;
     std::vector<const Row*> learned;
-    for (size_t index = 0; index < rows.size(); ++index) {
-      if (folds[index] != left_out) learned.push_back(&rows[index]);
+    for (size_t index = 0; index < folds.size(); ++index) {
+      if (folds[index] != left_out) learned.push_back(&rows[side][index]);
     }
     SideModel model(side, tables, learned);
-    for (size_t index = 0; index < rows.size(); ++index) {
-      if (folds[index] == left_out) model.judge(rows[index], trials[index].opinions);
+    for (size_t index = 0; index < folds.size(); ++index) {
+      if (folds[index] == left_out) model.judge(rows[side][index], trials[index].opinions);
     }
-    if (left_out == kFolds) final_models[side] = std::move(model);
+    if (left_out == kFolds) models[side] = std::move(model);
   });
-  for (size_t index = 0; index < rows.size(); ++index) trials[index].label = rows[index].label;
+  for (size_t index = 0; index < folds.size(); ++index) trials[index].label = rows[kText][index].label;
+  return trials;
+}
 
-  Blend blend = calibrate(trials);
-  const auto mistakes = std::ranges::count_if(trials, [&](const Trial& trial) {
-    return (log_odds(blend, trial.opinions) > 0) != (trial.label == Label::spam);
-  });
+double leaning_of(const Blend& blend, const Models& models, Side side) {
+  return blend.factors[linear_opinion(side)] * models[side]->bias();
+}
+
+// The tables have no place for the linear models' own biases, so they go into the blend's.
+Blend with_biases(Blend blend, const Models& models) {
   double leaning = 0;
-  for (const Side side : {kText, kSender})
-    leaning += blend.factors[linear_opinion(side)] * final_models[side]->bias();
+  for (const Side side : kAllSides) leaning += leaning_of(blend, models, side);
   // With little spam the linear models lean to ham, and calibration is free to undo that.
   blend.bias = std::min(blend.bias, kMostBias - std::min(leaning, 0.0)) + leaning;
+  return blend;
+}
+
+Blend no_steeper_than(double slope, Blend wary) {
+  const double mean =
+      (wary.factors[linear_opinion(kPassage)] + wary.factors[linear_opinion(kBareHeader)]) / 2;
+  const double scale = std::min(1.0, slope / mean);
+  for (double& factor : wary.factors) factor *= scale;
+  wary.bias *= scale;
+  return wary;
+}
+
+Readings readings_from(const Blend& whole, const Blend& wary, const Models& models) {
+  Readings readings{with_biases(whole, models), with_biases(wary, models)};
+  // Each side has its own model's bias, and half of the calibration's.
+  readings.passage_bias =
+      (readings.wary.bias + leaning_of(wary, models, kPassage) - leaning_of(wary, models, kBareHeader)) / 2;
+  readings.header_bias = readings.wary.bias - readings.passage_bias;
+  readings.wary.bias -= kWaryMargin;
+  return readings;
+}
+
+}  // namespace
+
+Training train(const Corpus& corpus, const TrainingSettings& /*settings*/) {
+  const Marks marks(corpus);
+  const Vocabulary vocabulary = choose_vocabulary(corpus, marks);
+  Models models;
+  const std::vector<Trial> trials = learn(vocabulary.tables, make_rows(corpus, marks, vocabulary), models);
+  const Blend whole = calibrate(trials, kUsualWhole);
+  const auto mistakes = std::ranges::count_if(trials, [&](const Trial& trial) {
+    return (log_odds(whole, trial.opinions) > 0) != (trial.label == Label::spam);
+  });
 
   ByteWriter writer;
-  writer.put(blend);
-  for (size_t channel = 0; channel < kChannels; ++channel) {
-    const SideModel& model = *final_models[side_of(channel)];
-    write_channel(writer, tables[channel], model.figures(channel), model.counts(channel));
+  writer.put(readings_from(whole, no_steeper_than(kSteepestWary, calibrate(trials, kUsualWary)), models));
+  writer.put_array<Leaning>(word_leanings(corpus, vocabulary));
+  for (const Side side : kAllSides) {
+    for (const size_t channel : channels_of(side)) {
+      write_channel(writer, vocabulary.tables[channel], models[side]->figures(channel),
+                    models[side]->counts(channel));
+    }
   }
   return {writer.take(), {static_cast<uint32_t>(trials.size()), static_cast<uint32_t>(mistakes)}};
 }

@@ -8,11 +8,7 @@
 namespace nbmilter::fused {
 namespace {
 
-constexpr size_t kMessagesAtOnce = 512;
-
-Features features_of(const Corpus& corpus, size_t index) {
-  return extract_features(read_message(corpus.record(index)));
-}
+constexpr size_t kMessagesAtOnce = 256;
 
 // Counts the messages that have each feature of one channel, in fixed memory. When there is no room, a
 // newcomer wears the rarest neighbour down, so the frequent and the recent stay.
@@ -77,41 +73,34 @@ std::vector<Bucket> table_for(const std::vector<Tally::Entry>& entries) {
 
 }  // namespace
 
-Tables choose_vocabulary(const Corpus& corpus) {
+Vocabulary choose_vocabulary(const Corpus& corpus, const Marks& marks) {
   std::vector<Tally> tallies;
   tallies.reserve(kChannels);
   while (tallies.size() < kChannels) tallies.emplace_back(corpus.size());
+  std::vector<std::vector<Feature>> words(corpus.size());
   for (size_t first = 0; first < corpus.size(); first += kMessagesAtOnce) {
     std::vector<Features> batch(std::min(kMessagesAtOnce, corpus.size() - first));
-    parallel_for(batch.size(), [&](size_t index) { batch[index] = features_of(corpus, first + index); });
+    parallel_for(batch.size(), [&](size_t index) {
+      Record record = corpus.record(first + index);
+      batch[index] = extract_features(marks.read_without(record));
+      const std::span<const Feature> found = batch[index].in(kWords);
+      words[first + index].assign(found.begin(), found.end());
+    });
     parallel_for(kChannels, [&](size_t channel) {
       for (const Features& features : batch) tallies[channel].add(features.in(channel));
     });
   }
-  Tables tables;
+  Vocabulary vocabulary;
+  Tables& tables = vocabulary.tables;
   parallel_for(kChannels, [&](size_t channel) { tables[channel] = table_for(tallies[channel].repeated()); });
-  return tables;
-}
 
-std::vector<Row> make_rows(const Corpus& corpus, const Tables& tables) {
-  std::vector<Row> rows(corpus.size());
-  parallel_for(rows.size(), [&](size_t index) {
-    const Features features = features_of(corpus, index);
-    Row& row = rows[index];
-    row.label = corpus.label(index);
-    std::vector<Slot> slots(features.all.size());
-    uint32_t count = 0;
-    for (size_t channel = 0; channel < kChannels; ++channel) {
-      const std::span<const Bucket> table = tables[channel];
-      for (const Feature feature : features.in(channel)) {
-        slots[count] = find_slot(table, feature);
-        count += slots[count] != unknown_slot(table.size()) ? 1 : 0;
-      }
-      row.starts[channel + 1] = count;
-    }
-    row.slots.assign(slots.begin(), slots.begin() + count);
-  });
-  return rows;
+  vocabulary.word_counts.resize(tables[kWords].size() * kBucketSlots);
+  for (size_t index = 0; index < corpus.size(); ++index) {
+    const auto label = static_cast<size_t>(corpus.label(index));
+    for (const Feature word : words[index]) ++vocabulary.word_counts[find_slot(tables[kWords], word)][label];
+  }
+  vocabulary.word_counts[unknown_slot(tables[kWords].size())] = {};
+  return vocabulary;
 }
 
 }  // namespace nbmilter::fused

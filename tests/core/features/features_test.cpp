@@ -7,6 +7,7 @@
 namespace nbmilter {
 namespace {
 
+using testing::AllOf;
 using testing::Contains;
 using testing::IsSupersetOf;
 using testing::Not;
@@ -74,14 +75,25 @@ TEST(Features, SeeThroughDisguisedLetters) {
   EXPECT_EQ(text_features("ＣＨＥＡＰ рi\u200blls"), text_features("cheap pills"));
 }
 
-TEST(Features, ComeFromEachPartHoweverLongTheOthersAre) {
+TEST(Features, ComeFromEachShownPartHoweverLongTheOthersAre) {
   const std::string filler = repeated("filler ", 10000);
-  EXPECT_THAT(names_of(multipart({"\n" + filler, "Content-Type: text/html\n\npills"}, "alternative")),
-              Contains("pills"));
-  EXPECT_THAT(names_of(multipart({"\npills", "Content-Type: text/html\n\n" + filler}, "alternative")),
-              Contains("pills"));
   EXPECT_THAT(names_of(multipart({"\n" + filler, "\n" + filler, "\n" + filler, "\npills"})),
               Contains("pills"));
+}
+
+TEST(Features, TakeNoWordsFromPartsThatAreNotShown) {
+  const std::string shown = "Content-Type: text/html\n\npills";
+  const std::string attached = "Content-Type: message/rfc822\n\n\nfiller";
+  for (const std::string& message :
+       {multipart({"\nfiller", shown}, "alternative"), multipart({shown, attached})})
+    EXPECT_THAT(names_of(message), AllOf(Contains("pills"), Not(Contains("filler"))));
+}
+
+TEST(Features, OfTheBareHeaderIgnoreAddedFields) {
+  const std::string header = "Received: from a\nFrom: b@c.example\nSubject: d\n";
+  const std::string padded =
+      repeated("X-Pad: 1\n", 200) + header + "List-Id: <e>\nFrom: f@g.example\nReceived: from h\n";
+  EXPECT_EQ(bare_header_features(Read(padded).message).all, bare_header_features(Read(header).message).all);
 }
 
 TEST(Features, IgnoreMboxQuotingAndTheTimeOfSending) {

@@ -96,7 +96,7 @@ TEST(Calibration, FindsTheTrueLogOddsOfUnequalClasses) {
     const bool is_spam = index % 5 == 0;
     trials.push_back({{noise(random) + (is_spam ? 1 : -1), 0, 0, 0}, is_spam ? Label::spam : Label::ham});
   }
-  const fused::Blend blend = fused::calibrate(trials);
+  const fused::Blend blend = fused::calibrate(trials, {1, 1, 1, 1, 1, 1, 1, 1});
   EXPECT_NEAR(blend.factors[0], 2, 0.15);
   EXPECT_NEAR(blend.bias, 0, 0.1);
 }

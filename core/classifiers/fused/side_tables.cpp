@@ -1,0 +1,80 @@
+#include "core/classifiers/fused/side_tables.h"
+
+namespace nbmilter::fused {
+namespace {
+
+std::string_view share_name(Side side, size_t channel) {
+  static const auto kNames = [] {
+    std::array<std::array<std::string, kChannels>, kSides> names;
+    for (size_t each = 0; each < kChannels; ++each) {
+      for (auto& of_side : names) of_side[each] = kChannelNames[each];
+      if (each != static_cast<size_t>(Channel::subject)) names[kPassage][each].insert(0, "passage ");
+      names[kBareHeader][each].insert(0, "bare ");
+    }
+    return names;
+  }();
+  return kNames[side][channel];
+}
+
+}  // namespace
+
+Sums<double> SideTables::Table::look_up(std::span<const Feature> features) const {
+  Sums<int32_t> sums;
+  for (const Feature feature : features) __builtin_prefetch(&buckets[bucket_of(feature, buckets.size())]);
+  for (const Feature feature : features) {
+    const Slot slot = find_slot(buckets, feature);
+    const Bucket& bucket = buckets[slot / kBucketSlots];
+    const size_t lane = slot % kBucketSlots;
+    sums.add(bucket.weights[lane], bucket.squares[lane], bucket.ratios[lane]);
+  }
+  return {sums.weight * units.weight, sums.square * units.square, sums.ratio * units.ratio,
+          static_cast<double>(sums.strong)};
+}
+
+SideTables::SideTables(Side side, ByteReader& reader) : side_(side), channels_(channels_of(side)) {
+  for (const size_t channel : channels_) {
+    Table& table = tables_[channel];
+    table = {reader.get<Units>(), reader.get_array<Bucket>(), reader.get_array<Counts>()};
+    const size_t size = table.buckets.size();
+    if (size < 2 || size > kMaxBuckets + 1 || table.counts.size() != size * kBucketSlots) {
+      throw Failure(EX_DATAERR, "a table has an impossible size");
+    }
+  }
+}
+
+SideSums SideTables::look_up(const Features& features) const {
+  SideSums sums;
+  for (const size_t channel : channels_) sums[channel] = tables_[channel].look_up(features.in(channel));
+  return sums;
+}
+
+void SideTables::add_shares(const Blend& blend, const SideSums& sums, Shares& shares) const {
+  for (const size_t channel : channels_)
+    shares.push_back({share_name(side_, channel), share_of(blend, sums[channel], channel, sums)});
+}
+
+void SideTables::add_clues(const Blend& blend, const Features& features,
+                           const std::vector<std::string>& names,
+                           std::vector<Explanation::Clue>& clues) const {
+  const SideSums sums = look_up(features);
+  for (const size_t channel : channels_) {
+    const std::string share(share_name(side_, channel));
+    // Four bytes tell a reader nothing; the words around them are listed.
+    if (share.ends_with("grams")) continue;
+    const Table& table = tables_[channel];
+    for (size_t index = features.starts[channel]; index < features.starts[channel + 1]; ++index) {
+      const Feature feature = features.all[index];
+      const double log_odds = share_of(blend, table.look_up({&feature, 1}), channel, sums);
+      const auto [ham, spam] = table.counts[find_slot(table.buckets, feature)];
+      if (log_odds != 0) clues.push_back({share, names[index], log_odds, spam, ham});
+    }
+  }
+}
+
+double SideTables::share_of(const Blend& blend, const Sums<double>& some, size_t channel,
+                            const SideSums& whole) const {
+  return blend.factors[linear_opinion(side_)] * some.weight * channel_gain(channel, whole[channel].square) +
+         blend.factors[bayes_opinion(side_)] * some.ratio * bayes_gain(whole);
+}
+
+}  // namespace nbmilter::fused
