@@ -71,8 +71,9 @@ class ValueReader {
     if (is_one_of(value, " inline contents ")) return set(Display::in_line);
     if (is_one_of(value, " inline-block inline-flex inline-grid ")) return set(Display::in_line_box);
     if (is_one_of(value, " table-cell inline-table ")) return set(Display::cell);
-    return is_one_of(value, " table table-row table-row-group table-header-group table-footer-group ") &&
-           set(Display::table);
+    if (value == "table") return set(Display::table);
+    return is_one_of(value, " table-row table-row-group table-header-group table-footer-group ") &&
+           set(Display::row);
   }
 
   bool position(std::string_view value) {
@@ -132,16 +133,23 @@ class ValueReader {
     return false;
   }
 
-  // Most margins and paddings neither hide nor show anything, and are not worth a place in the style.
   bool margin(std::string_view value) {
-    if (!contains(value, "-")) return true;
+    // Most margins move nothing off the page, and are not worth reading.
+    if (!contains(value, "-"))
+      return set_unit(Unit::unknown) && of(Property::margin_left).set_unit(Unit::unknown);
     const std::array<std::string_view, 4> sides = sides_of(value);
     return length(sides[0]) && of(Property::margin_left).length(sides[3]);
   }
 
+  // Padding on any side may make room, so only the widest is kept.
   bool padding(std::string_view value) {
-    const std::string_view bottom = sides_of(value)[2];
-    return bottom.empty() || (bottom.size() <= 3 && bottom[0] == '0') || size(bottom);
+    float widest = 0;
+    for (std::string_view word = take_css_word(value); !word.empty(); word = take_css_word(value)) {
+      const std::optional<Length> side = parse_length(word);
+      if (!side) return false;
+      widest = std::max(widest, side->value * (side->unit == Unit::absolute ? 1.0F : 16.0F));
+    }
+    return widest == 0 || set_length({widest, Unit::absolute});
   }
 
   bool visibility(std::string_view value) {

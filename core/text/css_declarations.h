@@ -9,7 +9,7 @@
 
 namespace nbmilter {
 
-enum class Display : uint8_t { none, in_line, in_line_box, block, cell, table };
+enum class Display : uint8_t { none, in_line, in_line_box, block, cell, row, table };
 enum class Position : uint8_t { in_flow, relative, absolute };
 
 enum class Property : uint8_t {

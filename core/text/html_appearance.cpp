@@ -123,12 +123,19 @@ class Cascade {
                                                             : -std::min(0.0F, pixels(Property::right));
       look.shift_down += pixels(Property::top);
     }
-    if (display == Display::cell) return;
-    look.shift_right += pixels(Property::margin_left);
-    if (display == Display::in_line) return;
-    look.shift_down += std::min(0.0F, pixels(Property::margin_top));
-    if (winner(Property::text_indent) != nullptr)
-      look.is_indented_away = pixels(Property::text_indent) <= kOffTheStart;
+    if (display != Display::in_line && winner(Property::text_indent) != nullptr) {
+      // A box that shrinks to fit may wrap after the first word.
+      const bool is_away = pixels(Property::text_indent) <= kOffTheStart;
+      look.is_indented_away = is_away && display == Display::block;
+      look.is_occasional = look.is_occasional || (is_away && display != Display::block);
+    }
+    if (display == Display::in_line) {
+      // Only what is on its first line moves.
+      look.is_occasional = look.is_occasional || pixels(Property::margin_left) <= kOffTheStart;
+    } else if (display != Display::cell && display != Display::row) {
+      look.shift_right += pixels(Property::margin_left);
+      look.shift_down += std::min(0.0F, pixels(Property::margin_top));
+    }
   }
 
   // Only a box of its own can cut off its content: a table and its cells grow to fit theirs.
@@ -184,7 +191,8 @@ Looks Looks::of_child(std::span<const Declaration> style, Display display) const
 }
 
 void Looks::start_table() {
-  if (text_ == Audience::all) return;
+  if (first_line_ == Audience::all) return;
+  for (Appearance& look : views_) look.is_indented_away = false;
   Appearance& unusual = views_.back();
   if (unusual.font_pixels < kSmallestLegibleFont) unusual.font_pixels = kUsualFont;
   if (blends_in(unusual)) unusual.colour = kUnknownColour;

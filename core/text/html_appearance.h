@@ -37,7 +37,7 @@ class Looks {
  public:
   // Of a child with this style. `display` is the tag's own.
   Looks of_child(std::span<const Declaration> style, Display display) const;
-  // Outlook, and a browser given no doctype, start a table's font afresh.
+  // Outlook, and a browser given no doctype, start a table's font afresh, and all clients its indent.
   void start_table();
   void add_doubt();
 

@@ -16,7 +16,7 @@ constexpr size_t kMaxMended = 6;
 
 char gap_at_edge(Tag tag, const Looks& looks) {
   const Display display = looks.display();
-  if (display == Display::block || display == Display::table) return '\n';
+  if (display == Display::block || display == Display::row || display == Display::table) return '\n';
   return display == Display::cell || (display == Display::in_line_box && tag.display != Display::in_line)
              ? ' '
              : 0;

@@ -42,8 +42,9 @@ void StartTag::reset(Tag new_tag) {
   seen_ = 0;
   if (tag.id == Tag::button || tag.id == Tag::input || tag.id == Tag::select) {
     // Controls inherit neither font nor colours.
-    for (const Property property : {Property::font_size, Property::background_colour})
+    for (const Property property : {Property::font_size, Property::colour, Property::background_colour})
       style.push_back({.property = property, .unit = Declaration::Unit::unknown});
+    style.push_back({.property = Property::padding, .value = 6});
   }
 }
 

@@ -122,7 +122,9 @@ TEST(Boxes, CutOffTextOnlyWhereBrowsersDo) {
                  {"<span " + flat + "'>it", "<table><td " + flat + "'>it", "<table " + flat + "'><td>it",
                   "<div " + flat + ";min-height:2em'>it", "<div " + flat + ";padding-bottom:50%'>it",
                   "<div " + flat + ";height:auto'>it", "<p style='clip:rect(0,0,0,0)'>it",
-                  "<p style='left:-9999px'>it", "<span style='transform:scale(0)'>it",
+                  "<p style='left:-9999px'>it", "<table><tr style='margin-left:-999px'><td>it",
+                  "<p style='margin-left:-999px;margin:0'>it", "<button " + flat + "'>it",
+                  "<div style='text-indent:-9999px'><table><td>it", "<span style='transform:scale(0)'>it",
                   "<span style='text-indent:-9999px'>it", "<p style='text-indent:-9999px'><br>it",
                   "<div style='margin-left:-999px'><p style='margin-left:999px'>it"});
   expect_seen_by("nobody",
