@@ -11,6 +11,8 @@
 namespace nbmilter {
 
 void add_links(Collector& collector, const Message& message, Parts parts, std::string_view text);
+// Those that only some readers see, which add_links leaves out.
+void add_occasional_links(Collector& collector, const Message& message);
 void add_markup(Collector& collector, Parts parts);
 // Their types, charsets and file names.
 void add_structure(Collector& collector, Parts parts);

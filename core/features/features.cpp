@@ -48,6 +48,7 @@ Features extract_features(const Message& message, std::vector<std::string>* name
   collector.begin(Channel::markup);
   add_markup(collector, shown);
   collector.begin(Channel::unshown_parts);
+  add_occasional_links(collector, message);
   if (!unshown.empty()) {
     add_links(collector, message, unshown, sample_text(unshown));
     add_structure(collector, unshown);

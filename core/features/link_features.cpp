@@ -54,13 +54,25 @@ void add_links(Collector& collector, const Message& message, Parts parts, std::s
   size_t count = 0;
   for (const Part* part : parts) {
     for (const Link& link : part->links) {
-      if (count++ < kMaxLinks) add_link(collector, link, sender);
+      if (!link.is_occasional && count++ < kMaxLinks) add_link(collector, link, sender);
     }
   }
   for (std::string& address : written_addresses(text, 2 * kMaxLinks)) {
     if (count++ < 2 * kMaxLinks) add_link(collector, {std::move(address), ""}, sender);
   }
   collector.add_count("links", count);
+}
+
+void add_occasional_links(Collector& collector, const Message& message) {
+  std::vector<const Link*> links;
+  for (const Part& part : message.parts) {
+    for (const Link& link : part.links) {
+      if (link.is_occasional && links.size() < kMaxLinks) links.push_back(&link);
+    }
+  }
+  if (links.empty()) return;
+  const std::string sender_host = mail_domain(message.field("from"));
+  for (const Link* link : links) add_link(collector, *link, registered_domain(sender_host));
 }
 
 }  // namespace nbmilter

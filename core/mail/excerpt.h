@@ -18,9 +18,9 @@ struct Field {
 std::string_view first_value(const std::vector<Field>& fields, std::string_view name);
 
 // A message reduced to a bounded RFC 822 text: its header, its MIME skeleton and its text parts as they
-// were sent. Attachment payloads and all that delivery or a filter adds are left out, so every copy of a
-// message has the same excerpt. It says nothing about itself. Lines end in LF, and the excerpt of an excerpt
-// is itself.
+// were sent. Attachments other than lures, and all that delivery or a filter adds, are left out, so every
+// copy of a message has the same excerpt. It says nothing about itself. Lines end in LF, and the excerpt of
+// an excerpt is itself.
 struct Excerpt {
   std::string bytes;
 

@@ -45,7 +45,7 @@ void SelectorMatcher::attribute(std::string_view name, std::string_view value) {
   for (const AttributeTest& test : sheet_.attribute_tests()) {
     if (test.name != name) continue;
     const bool is_new = std::ranges::count(keys_, test.key) == 0;
-    if (spend(1 + (keys_.size() + value.size()) / 4) && is_new && test.passes(value))
+    if (spend(1 + (keys_.size() + value.size()) / 16) && is_new && test.passes(value))
       keys_.push_back(test.key);
   }
 }

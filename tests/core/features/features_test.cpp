@@ -50,6 +50,17 @@ TEST(Features, TakeNoDecoyForTheRealAddress) {
               Contains("shown address: is the real one"));
 }
 
+TEST(Features, KeepLinksThatOnlySomeReadersSeeFromCountingForAMessage) {
+  const Features features =
+      extract_features(Read(kHtml + "<!--[if mso]><a href=//a.example>a<![endif]-->").message);
+  const Features without = extract_features(Read(kHtml + "<!--[if mso]>a<![endif]-->").message);
+  const auto size_of = [](const Features& of, Channel channel) {
+    return of.starts[static_cast<size_t>(channel) + 1] - of.starts[static_cast<size_t>(channel)];
+  };
+  EXPECT_EQ(size_of(features, Channel::links), size_of(without, Channel::links));
+  EXPECT_GT(size_of(features, Channel::unshown_parts), size_of(without, Channel::unshown_parts));
+}
+
 TEST(Features, DescribeAnAttachmentOnlyMessage) {
   EXPECT_THAT(names_of("Content-Type: application/pdf; name=Invoice_77.PDF\n\n" + std::string(5000, 'x')),
               IsSupersetOf({"part: application/pdf", "file type: pdf", "file name: invoice"}));
