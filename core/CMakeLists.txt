@@ -1,4 +1,6 @@
 pkg_check_modules(CORE_LIBRARIES REQUIRED IMPORTED_TARGET icu-uc icu-i18n libpsl liburiparser libxxhash libzstd zlib sqlite3 libpq)
+# Only its header: the library is loaded when the first compressed file is met.
+pkg_check_modules(LIBARCHIVE REQUIRED libarchive)
 find_library(STEMMER_LIBRARY stemmer REQUIRED)
 # Static, with the reference BLAS: a system's OpenBLAS starts threads at load, before `serve` has blocked its
 # signals, and sums in an order of its own.

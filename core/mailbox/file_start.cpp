@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/mailbox/program_output.h"
+#include "core/mailbox/unread_forms.h"
 #include "core/text/ascii.h"
 
 namespace nbmilter {
@@ -20,6 +22,7 @@ bool is_mail_field(std::string_view name) {
 }
 
 bool starts_with_from_line(std::string_view text) {
+  if (text.starts_with(kOwnFromLine)) return true;
   if (!text.starts_with("From ") || !field_name(text).empty()) return false;
   take_until(text, '\n');
   return !field_name(text).empty() || text.starts_with(">From ");
@@ -27,13 +30,23 @@ bool starts_with_from_line(std::string_view text) {
 
 }  // namespace
 
+std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
 FileStart recognise(std::string_view first_bytes) {
-  if (first_bytes.starts_with(kByteOrderMark)) first_bytes.remove_prefix(kByteOrderMark.size());
+  first_bytes = without_byte_order_mark(first_bytes);
   const std::string_view text =
       first_bytes.substr(std::min(first_bytes.find_first_not_of("\r\n"), first_bytes.size()));
-  if (starts_with_from_line(text)) return {FileStart::Form::mbox, text};
-  if (starts_with_header(text)) return {FileStart::Form::message, text};
-  return {FileStart::Form::other, first_bytes};
+  using enum FileStart::Form;
+  if (starts_with_from_line(text)) return {mbox, text};
+  if (is_postcat_output(text)) return {postcat, text};
+  if (is_doveadm_output(text)) return {doveadm, text};
+  if (const auto advice = advice_on_unread_form(first_bytes); !advice.empty()) return {unread, {}, advice};
+  // The MIME walk passes over a quoted separator.
+  if (starts_with_header(text.substr(text.starts_with(">From ") ? text.find('\n') + 1 : 0)))
+    return {message, text};
+  return {field_name(first_bytes).empty() ? other : some_fields, first_bytes};
 }
 
 // Many text files start with "name: value", so one of the fields must be particular to mail.
@@ -51,17 +64,6 @@ std::string_view field_name(std::string_view text) {
   while (size < text.size() && text[size] > ' ' && text[size] <= '~' && text[size] != ':') ++size;
   const size_t colon = text.find_first_not_of(" \t", size);
   return colon != std::string_view::npos && text[colon] == ':' ? text.substr(0, size) : std::string_view();
-}
-
-bool is_utf16(std::string_view first_bytes) {
-  return first_bytes.starts_with("\xFF\xFE") || first_bytes.starts_with("\xFE\xFF");
-}
-
-bool is_utf16_mail(std::string_view first_bytes) {
-  if (!is_utf16(first_bytes)) return false;
-  std::string ascii(first_bytes.substr(2));
-  std::erase(ascii, '\0');
-  return recognise(ascii).form != FileStart::Form::other;
 }
 
 }  // namespace nbmilter

@@ -4,6 +4,7 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <string>
 
@@ -33,11 +34,15 @@ constexpr std::string_view kArchiveNames =
     "archive|archives|archiv|archivo|archivados|archivio|arquivo|arquivo "
     "morto|archief|arkiv|arkisto|archiwum|"
     "archívum|arşiv|архив|архів|アーカイブ|存档|归档|封存|보관";
+constexpr std::string_view kSentNames =
+    "sent|sent items|sent messages|sent mail|sent-mail|gesendet|gesendete elemente|gesendete objekte|envoyés|"
+    "éléments envoyés|messages envoyés|enviados|elementos enviados|itens enviados|posta inviata|inviata|"
+    "verzonden|verzonden items|skickat|sendt|sendte elementer|lähetetyt|wysłane|elementy wysłane|"
+    "odeslaná pošta|elküldött elemek|gönderilmiş öğeler|отправленные|надіслані|απεσταλμένα|送信済みアイテム|"
+    "送信済みトレイ|已发送|已发送邮件|寄件備份|보낸 편지함";
 // These matter inside an archive, which may mirror a user's whole tree.
-constexpr std::string_view kOwnMailNames =
-    "sent|sent items|sent messages|sent mail|drafts|templates|gesendet|gesendete elemente|entwürfe|envoyés|"
-    "éléments envoyés|brouillons|enviados|elementos enviados|borradores|posta inviata|bozze|itens enviados|"
-    "rascunhos|verzonden items|concepten|отправленные|черновики|送信済みアイテム|下書き|已发送|草稿";
+constexpr std::string_view kDraftNames =
+    "drafts|templates|entwürfe|brouillons|borradores|bozze|rascunhos|concepten|черновики|下書き|草稿";
 
 // Such as "/inbox/junk/", so that finding a name among the levels is a search for a substring.
 std::string levels_of(std::string_view name) {
@@ -57,6 +62,12 @@ bool has_level(const std::string& levels, std::string_view usual, std::span<cons
 
 }  // namespace
 
+std::string_view name_of(FolderRole role) {
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"inbox", "archive", "junk", "trash", "sent", "other"});
+  return kNames[static_cast<size_t>(role)];
+}
+
 std::string decoded_folder_name(std::string_view name) {
   const icu::UnicodeString text(name.data(), static_cast<int32_t>(name.size()), "IMAP-mailbox-name");
   std::string decoded;
@@ -69,7 +80,8 @@ FolderRole role_of_folder(std::string_view name, const FolderNames& names) {
   if (has_level(levels, {}, names.junk)) return FolderRole::junk;
   if (has_level(levels, kTrashNames)) return FolderRole::trash;
   if (has_level(levels, kJunkNames)) return FolderRole::junk;
-  if (has_level(levels, kOwnMailNames)) return FolderRole::other;
+  if (has_level(levels, kSentNames)) return FolderRole::sent;
+  if (has_level(levels, kDraftNames)) return FolderRole::other;
   if (has_level(levels, kArchiveNames)) return FolderRole::archive;
   return levels == "/inbox/" ? FolderRole::inbox : FolderRole::other;
 }

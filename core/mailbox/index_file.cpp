@@ -6,6 +6,7 @@
 
 #include "core/failure.h"
 #include "core/mailbox/file_start.h"
+#include "core/mailbox/unread_forms.h"
 #include "core/text/ascii.h"
 #include "core/text/escape.h"
 
@@ -28,7 +29,7 @@ std::string_view unquoted(std::string_view path) {
 
 std::vector<IndexEntry> parse_index(std::string_view text, const std::string& name) {
   if (is_utf16(text)) throw Failure(EX_DATAERR, fmt::format("{} is UTF-16; save it as UTF-8", name));
-  text = recognise(text).bytes;
+  text = without_byte_order_mark(text);
   std::vector<IndexEntry> entries;
   for (size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = trim(take_line(text));

@@ -11,9 +11,10 @@
 #include <system_error>
 
 #include "core/mailbox/file_stream.h"
-#include "core/mailbox/folder_roles.h"
+#include "core/mailbox/flags.h"
 #include "core/mailbox/index_file.h"
 #include "core/os/files.h"
+#include "core/text/ascii.h"
 
 namespace nbmilter {
 namespace {
@@ -45,14 +46,17 @@ bool is_maildir(const std::string& folder) {
          (is_folder(joined(folder, "new")) && is_folder(joined(folder, "tmp")));
 }
 
-// A Maildir subfolder or an mbox named like Junk or Trash, but no message that is saved as "spam.eml".
-bool holds_unwanted_mail(std::string_view name, const struct stat& status) {
+// A folder or an mbox named like Junk or Trash, but no message that is saved as "spam.eml".
+bool holds_unwanted_mail(std::string_view path, const struct stat& status, const FolderNames& names) {
   if (!S_ISDIR(status.st_mode)) {
-    if (name.ends_with(".mbox")) name = name.substr(0, name.rfind('.'));
-    if (name.find('.') != std::string_view::npos) return false;
+    for (const std::string_view ending : {".gz", ".zst", ".lz4", ".bz2", ".xz", ".mbox", ".mbx"}) {
+      if (path.ends_with(ending)) path.remove_suffix(ending.size());
+    }
+    std::string_view name = path.substr(path.rfind('/') + 1);
+    if (name.starts_with("INBOX.")) take_until(name, '.');
+    if (contains(name, ".")) return false;
   }
-  const FolderRole role = role_of_folder(name, {});
-  return role == FolderRole::junk || role == FolderRole::trash;
+  return is_junk_or_trash(role_of_folder(path, names));
 }
 
 class Lister {
@@ -70,8 +74,11 @@ class Lister {
         case MailInput::Kind::path:
           add_named(input.path);
           break;
-        case MailInput::Kind::message:
-          add_file(input.path, MailFile::Kind::message);
+        case MailInput::Kind::maildir_entry:
+          add_file(input.path, MailFile::Kind::maildir_entry);
+          break;
+        case MailInput::Kind::fetched:
+          add_file(input.path, MailFile::Kind::fetched);
           break;
         case MailInput::Kind::index:
           add_index(input.path);
@@ -81,13 +88,12 @@ class Lister {
           break;
       }
     }
-    for (MailFile& file : files_) file.wants_former_ids = inputs_[file.input].wants_former_ids;
     return std::move(files_);
   }
 
  private:
-  void add_file(std::string path, MailFile::Kind kind) {
-    files_.push_back({std::move(path), kind, input_, inputs_[input_].label});
+  void add_file(std::string path, MailFile::Kind kind, bool is_in_folder = false) {
+    files_.push_back({std::move(path), kind, input_, inputs_[input_].label, is_in_folder});
   }
 
   void add_named(const std::filesystem::path& path) {
@@ -99,6 +105,7 @@ class Lister {
     walked_ = {id_of(status)};
     std::string folder = path;
     while (folder.size() > 1 && folder.ends_with('/')) folder.pop_back();
+    named_size_ = folder.size();
     add_folder(folder, is_maildir_half(folder) && is_maildir(joined(folder, "..")));
   }
 
@@ -115,6 +122,9 @@ class Lister {
   void add_folder(const std::string& folder, bool holds_maildir_entries) {
     const bool maildir = is_maildir(folder);
     const auto kind = holds_maildir_entries ? MailFile::Kind::maildir_entry : MailFile::Kind::unknown;
+    const MailInput& input = inputs_[input_];
+    std::optional<MaildirFlags> ham_flags;
+    if (holds_maildir_entries && input.label == Label::ham) ham_flags.emplace(joined(folder, ".."));
     for (const auto& [name, type] : entries_of(folder)) {
       if (name == "." || name == ".." || (maildir && name == "tmp")) continue;
       std::string path = joined(folder, name);
@@ -123,10 +133,13 @@ class Lister {
       const bool needs_status = type != DT_REG || (!holds_maildir_entries && !labelled_.empty());
       const bool has_status = needs_status && stat(path.c_str(), &status) == 0;
       if (has_status && labelled_.contains(id_of(status))) continue;
-      if (has_status && inputs_[input_].label == Label::ham && holds_unwanted_mail(name, status)) {
+      if (has_status && input.label == Label::ham &&
+          holds_unwanted_mail(std::string_view(path).substr(named_size_), status, input.folders)) {
         summary_.not_ham.push_back(path);
+      } else if (ham_flags && ham_flags->of(name).is_junk) {
+        ++summary_.marked_not_ham;
       } else if (!has_status || S_ISREG(status.st_mode)) {
-        add_file(std::move(path), kind);
+        add_file(std::move(path), kind, true);
       } else if (!S_ISDIR(status.st_mode)) {
         summary_.not_mail.push_back(path);
       } else if (walked_.insert(id_of(status)).second) {
@@ -156,6 +169,7 @@ class Lister {
   std::span<const MailInput> inputs_;
   ReadSummary& summary_;
   size_t input_ = 0;
+  size_t named_size_ = 0;  // of the path of the folder that was named
   // What is named with a label of its own is no part of the folder around it: --ham mail --spam mail/.Junk
   std::set<FileId> labelled_;
   std::set<FileId> walked_;

@@ -17,14 +17,15 @@ struct MailFile {
     maildir_entry,   // one message, or not mail
     unknown,         // a message, an mbox, or not mail
     pipe,            // the same, but it can be opened only once
-    standard_input,  // an mbox, or else one message
+    standard_input,  // the same, and any header will do
+    fetched,         // no file: its input fetches the messages
   };
 
   std::string path;
   Kind kind = Kind::unknown;
   size_t input = 0;
   std::optional<Label> label;
-  bool wants_former_ids = false;
+  bool is_in_folder = false;  // as against named itself
 };
 
 // In input order, a folder's files by name. What cannot be listed or is no file is added to `summary`.

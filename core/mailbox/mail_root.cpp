@@ -2,12 +2,11 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <xxhash.h>
 
 #include <algorithm>
 
-#include "core/mailbox/file_stream.h"
-#include "core/mailbox/folder_roles.h"
+#include "core/failure.h"
+#include "core/mailbox/unread_forms.h"
 #include "core/os/files.h"
 #include "core/text/ascii.h"
 
@@ -16,66 +15,109 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_maildir(const fs::path& folder) {
+bool is_folder(const fs::path& path) {
   std::error_code unreadable;
-  return fs::is_directory(fs::symlink_status(folder / "cur", unreadable));
+  return fs::is_directory(fs::symlink_status(path, unreadable));
 }
 
-std::string user_of(fs::path mailbox) {
-  const std::string last = lower_case(mailbox.filename().string());
-  if (last == "maildir" || last == ".maildir" || last == "mail") mailbox = mailbox.parent_path();
-  std::string name = mailbox.filename();
-  const std::string domain = mailbox.parent_path().filename();
-  const bool is_in_domain = name.find('@') == std::string::npos && domain.find('.') != std::string::npos;
+bool is_maildir(const fs::path& folder) {
+  return is_folder(folder / "cur");
+}
+
+// Such as the "Maildir" in a user's home.
+bool is_usual_top_name(const fs::path& folder) {
+  const std::string name = lower_case(folder.filename().string());
+  return name == "maildir" || name == ".maildir" || name == "mail" || name == ".mail";
+}
+
+fs::path home_of(const fs::path& mailbox) {
+  return is_usual_top_name(mailbox) ? mailbox.parent_path() : mailbox;
+}
+
+std::string user_of(const fs::path& mailbox) {
+  const fs::path home = home_of(mailbox);
+  std::string name = home.filename();
+  const std::string domain = home.parent_path().filename();
+  const bool is_in_domain = !contains(name, "@") && contains(domain, ".");
   return is_in_domain ? name + '@' + domain : name;
 }
 
-std::optional<Label> label_of(FolderRole role) {
-  if (role == FolderRole::junk) return Label::spam;
-  if (role == FolderRole::inbox || role == FolderRole::archive) return Label::ham;
-  return std::nullopt;
+// Folders lie side by side as ".Archive.2026", or nested as "Archive/2026".
+std::string folder_name(const fs::path& below_mailbox) {
+  std::string name;
+  for (const std::string level : below_mailbox) {
+    if (!name.empty()) name += '/';
+    name += decoded_folder_name(level.substr(level.starts_with('.') ? 1 : 0));
+  }
+  return name.empty() ? "INBOX" : name;
+}
+
+// With Dovecot's DIRNAME, each folder keeps its Maildir in a subfolder of that one name.
+bool share_a_dirname(const std::vector<fs::path>& maildirs) {
+  const auto ends_alike = [&](const fs::path& path) {
+    return path.filename() == maildirs.front().filename();
+  };
+  return !maildirs.empty() && std::ranges::all_of(maildirs, ends_alike) &&
+         (maildirs.size() > 1 || maildirs.front().has_parent_path());
 }
 
 class Walk {
  public:
-  Walk(const FolderNames& names, std::vector<std::string>& errors) : names_(names), errors_(errors) {}
+  explicit Walk(ReadSummary& summary) : summary_(summary) {}
 
-  void add_mailboxes(std::vector<fs::path>& found, const fs::path& folder) {
-    if (is_maildir(folder) || is_maildir(folder / "INBOX")) {
+  void add_mailboxes(std::vector<std::string>& found, const fs::path& folder) {
+    if (is_folder(folder / "mailboxes/INBOX/dbox-Mails")) {
+      summary_.unread[kDboxAdvice].push_back(folder);
+      return;
+    }
+    const auto children =
+        is_maildir(folder) ? std::vector<fs::path>() : list(folder, fs::file_type::directory);
+    if (is_maildir(folder) || are_one_users_folders(children)) {
       found.push_back(folder);
       return;
     }
-    for (const fs::path& child : list(folder, fs::file_type::directory)) add_mailboxes(found, child);
+    for (const fs::path& child : children) add_mailboxes(found, child);
   }
 
-  // Folders lie side by side as ".Archive.2026", or nested as "Archive/2026".
-  void add_folders(Mailbox& mailbox, const fs::path& folder, const std::string& name) {
-    if (is_maildir(folder)) mailbox.folders.push_back(sorted_folder(folder, name.empty() ? "INBOX" : name));
-    for (const fs::path& child : list(folder, fs::file_type::directory)) {
-      const std::string level = child.filename();
-      if (level == "cur" || level == "new" || level == "tmp") continue;
-      const std::string above = name.empty() ? "" : name + '/';
-      add_folders(mailbox, child, above + decoded_folder_name(level.substr(level.starts_with('.') ? 1 : 0)));
+  // As paths below `mailbox`.
+  void add_maildirs(std::vector<fs::path>& found, const fs::path& mailbox, const fs::path& below) {
+    if (is_maildir(mailbox / below)) found.push_back(below);
+    for (const fs::path& child : list(mailbox / below, fs::file_type::directory)) {
+      const fs::path level = child.filename();
+      if (level != "cur" && level != "new" && level != "tmp") add_maildirs(found, mailbox, below / level);
     }
+  }
+
+  std::vector<FiledMessage> messages_in(const fs::path& maildir) {
+    const MaildirFlags flags(maildir);
+    std::vector<FiledMessage> messages;
+    for (const char* half : {"cur", "new"}) {
+      for (const fs::path& file : list(maildir / half, fs::file_type::regular)) {
+        const std::string name = file.filename();
+        if (!name.starts_with('.'))
+          messages.push_back({file, name.substr(0, name.find(':')), flags.of(name)});
+      }
+    }
+    return messages;
   }
 
  private:
-  SortedFolder sorted_folder(const fs::path& path, const std::string& name) {
-    SortedFolder folder{name, label_of(role_of_folder(name, names_)), {}};
-    if (!folder.label) return folder;
-    for (const char* half : {"cur", "new"}) {
-      for (const fs::path& file : list(path / half, fs::file_type::regular)) {
-        const std::string file_name = file.filename();
-        std::string_view flags = file_name;
-        const std::string_view unique = take_until(flags, ':');
-        const bool is_read = flags.find('S') != std::string_view::npos;
-        if (file_name.starts_with('.') || flags.find_first_of("DT") != std::string_view::npos) continue;
-        if (!is_read && folder.label == Label::ham) continue;
-        const std::string key = fmt::format("{}/{}/{}/{}", name, name_of(*folder.label), unique, is_read);
-        folder.files.push_back({file, is_read, XXH3_64bits(key.data(), key.size())});
-      }
+  // The inbox may be one of them, or lie elsewhere. They could also be users, such as "archive" and "spam",
+  // but users' names are in lower case and start with no dot.
+  bool are_one_users_folders(const std::vector<fs::path>& children) {
+    size_t with_usual_names = 0;
+    for (const fs::path& child : children) {
+      const std::string name = child.filename();
+      if (is_lower(name.front()) || is_usual_top_name(child)) continue;
+      const bool is_dotted = name.front() == '.';
+      if (is_dotted && is_maildir(child)) return true;
+      const FolderRole role = role_of_folder(folder_name(name), {});
+      if (role == FolderRole::other) continue;
+      if (!is_maildir(child) && std::ranges::none_of(list(child, fs::file_type::directory), is_maildir))
+        continue;
+      if (is_dotted || role == FolderRole::inbox || ++with_usual_names > 1) return true;
     }
-    return folder;
+    return false;
   }
 
   // Sorted. The tree is in use, so what has vanished is no error.
@@ -90,45 +132,58 @@ class Walk {
       if (fits && !entry->is_symlink(gone)) found.push_back(entry->path());
     }
     if (error && error != std::errc::no_such_file_or_directory) {
-      errors_.push_back(fmt::format("cannot list {}: {}", folder.string(), error.message()));
+      summary_.errors.push_back(fmt::format("cannot list {}: {}", folder.string(), error.message()));
     }
-    std::ranges::sort(found);
+    std::ranges::sort(found, {}, &fs::path::native);
     return found;
   }
 
-  const FolderNames& names_;
-  std::vector<std::string>& errors_;
+  ReadSummary& summary_;
 };
 
 }  // namespace
 
-std::vector<fs::path> find_mailboxes(const fs::path& root, std::vector<std::string>& errors) {
-  open_file(root, O_RDONLY | O_DIRECTORY);
-  std::vector<fs::path> found;
-  Walk({}, errors).add_mailboxes(found, fs::canonical(root));
+std::vector<std::string> MailRoot::find(ReadSummary& summary) const {
+  open_file(root_, O_RDONLY | O_DIRECTORY);
+  std::vector<std::string> found;
+  Walk(summary).add_mailboxes(found, fs::canonical(root_));
+  if (found.empty() && summary.errors.empty() && summary.unread.empty()) {
+    throw Failure(EX_NOINPUT,
+                  fmt::format("there is no Maildir under {}; for Dovecot's other formats use --dovecot",
+                              root_.string()));
+  }
   return found;
 }
 
-Mailbox list_mailbox(const fs::path& path, const FolderNames& names, std::vector<std::string>& errors) {
-  Mailbox mailbox{path, user_of(path), {}};
-  Walk(names, errors).add_folders(mailbox, path, "");
+Mailbox MailRoot::list(const std::string& name, const FolderNames& names, ReadSummary& summary) const {
+  const fs::path path = name;
+  Walk walk(summary);
+  std::vector<fs::path> maildirs;
+  walk.add_maildirs(maildirs, path, "");
+  const bool has_dirname = share_a_dirname(maildirs);
+  // The user "spam" gets what others forward, and a lone folder "Junk" looks the same.
+  const std::string home = home_of(path).filename();
+  const FolderRole own_role = role_of_folder(home.substr(0, home.find('@')), names);
+  const bool holds_wanted_mail = !is_junk_or_trash(own_role) && own_role != FolderRole::sent;
+
+  Mailbox mailbox{user_of(path), {}};
+  for (const fs::path& maildir : maildirs) {
+    const std::string folder = folder_name(has_dirname ? maildir.parent_path() : maildir);
+    FolderRole role = role_of_folder(folder, names);
+    if (role == FolderRole::inbox && !holds_wanted_mail) role = FolderRole::other;
+    mailbox.folders.push_back({folder, role, walk.messages_in(path / maildir)});
+  }
   return mailbox;
 }
 
-bool is_unreviewed_verdict(const SortedFile& file) {
-  if (file.is_read) return false;
-  FileStream stream(file.path, false);
-  // The header's name is a setting, and other filters use the same one, so its value has to tell.
-  std::string start(stream.next_block());
-  start += stream.next_block();
-  for (std::string_view text = start; !text.empty();) {
-    std::string_view line = take_until(text, '\n');
-    if (line.empty() || line == "\r") break;
-    take_until(line, ':');
-    if (trim(line).starts_with("Yes, score=") && line.find(" probability=") != std::string_view::npos)
-      return true;
+std::vector<MailInput> MailRoot::inputs(const Mailbox& /*mailbox*/, const Folder& /*folder*/,
+                                        std::span<const FiledMessage* const> messages) const {
+  std::vector<MailInput> inputs;
+  inputs.reserve(messages.size());
+  for (const FiledMessage* message : messages) {
+    inputs.push_back({MailInput::Kind::maildir_entry, message->source, std::nullopt});
   }
-  return false;
+  return inputs;
 }
 
 }  // namespace nbmilter

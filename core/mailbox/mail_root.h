@@ -1,43 +1,25 @@
-// Finds what users have sorted in a tree of Maildirs. It only reads, and follows no link below the root,
-// since a user could point one at another's mail.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
-#include <optional>
-#include <string>
-#include <vector>
+#include <utility>
 
-#include "core/mail/label.h"
-#include "core/mailbox/folder_roles.h"
+#include "core/mailbox/mailboxes.h"
 
 namespace nbmilter {
 
-struct SortedFile {
-  std::string path;
-  bool is_read = false;
-  uint64_t key = 0;  // survives a change of flags, except of the one for "read"
+// The Maildirs in a tree. It follows no link below the root, since a user could point one at another's mail.
+// The user of example.org/ann/Maildir is "ann@example.org".
+class MailRoot : public Mailboxes {
+ public:
+  explicit MailRoot(std::filesystem::path root) : root_(std::move(root)) {}
+
+  std::vector<std::string> find(ReadSummary& summary) const override;
+  Mailbox list(const std::string& name, const FolderNames& names, ReadSummary& summary) const override;
+  std::vector<MailInput> inputs(const Mailbox& mailbox, const Folder& folder,
+                                std::span<const FiledMessage* const> messages) const override;
+
+ private:
+  std::filesystem::path root_;
 };
-
-struct SortedFolder {
-  std::string name;
-  std::optional<Label> label;     // none for a folder that teaches nothing
-  std::vector<SortedFile> files;  // without deleted mail, drafts and unread ham
-};
-
-struct Mailbox {
-  std::filesystem::path path;
-  std::string user;  // "ann@example.org" for example.org/ann/Maildir
-  std::vector<SortedFolder> folders;
-};
-
-// Both add a line to `errors` for each folder that could not be listed.
-std::vector<std::filesystem::path> find_mailboxes(const std::filesystem::path& root,
-                                                  std::vector<std::string>& errors);
-Mailbox list_mailbox(const std::filesystem::path& path, const FolderNames& names,
-                     std::vector<std::string>& errors);
-
-// Whether nbmilter called this message spam and no one has looked at it since.
-bool is_unreviewed_verdict(const SortedFile& file);
 
 }  // namespace nbmilter

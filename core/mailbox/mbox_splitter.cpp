@@ -84,6 +84,7 @@ void MboxSplitter::consume(size_t held_back) {
 // Not every writer quotes a sentence that starts with "From ", so a separator has to look like one.
 bool MboxSplitter::is_separator(std::string_view line, std::string_view following) const {
   if (messages_ == Messages::one || !line.starts_with(kFrom)) return false;
+  if (line == kOwnFromLine) return true;
   if (ends_in_date(line)) return !field_name(following).empty() || is_quoted_from(following);
   const bool may_lack_date = trim(line) == "From" || (!from_lines_are_dated_ && after_empty_line_);
   return may_lack_date && starts_with_header(following);

@@ -4,24 +4,18 @@
 #include <string>
 #include <string_view>
 
+#include "core/mailbox/message_receiver.h"
+
 namespace nbmilter {
 
 // Cuts an mbox into messages, drops their From_ lines and undoes mboxrd quoting.
 // Takes any bytes in pieces of any size, in linear time; where the pieces are cut changes nothing.
 class MboxSplitter {
  public:
-  class Receiver {
-   public:
-    virtual ~Receiver() = default;
-    virtual void append(std::string_view bytes) = 0;
-    // `is_live` is false for what a mail program keeps in the file but hides from its user.
-    virtual void end_message(bool is_live, bool is_last) = 0;
-  };
-
   enum class Messages : uint8_t { one, many };
 
   // The first line is taken for a From_ line. With Messages::one, no later line is.
-  MboxSplitter(Receiver& receiver, Messages messages) : receiver_(receiver), messages_(messages) {}
+  MboxSplitter(MessageReceiver& receiver, Messages messages) : receiver_(receiver), messages_(messages) {}
 
   void feed(std::string_view bytes);
   // Ends the last message. Call it once.
@@ -36,7 +30,7 @@ class MboxSplitter {
   void begin_message(std::string_view from_line);
   void note_line(std::string_view line);
 
-  Receiver& receiver_;
+  MessageReceiver& receiver_;
   Messages messages_;
   std::string pending_;
   bool at_line_start_ = true;

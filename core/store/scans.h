@@ -1,4 +1,4 @@
-// Which files of each user's Maildir have been read, as ascending hashes of their names.
+// What the last import of each user's mailbox has read, as the ascending hashes of core/mailbox/backlog.h.
 #pragma once
 
 #include <cstdint>

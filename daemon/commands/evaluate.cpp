@@ -4,6 +4,7 @@
 #include "config/number.h"
 #include "core/evaluation/reports.h"
 #include "core/failure.h"
+#include "core/mail/unwrapping.h"
 #include "core/os/files.h"
 #include "core/os/parallel.h"
 #include "core/text/ascii.h"
@@ -89,11 +90,15 @@ std::vector<LabelledMail::Item> stored_items(const Settings& settings) {
 
 ReadSummary add_named_items(const Options& options, const Settings& settings,
                             std::vector<LabelledMail::Item>& items) {
-  std::vector<MailInput> inputs = options.mail.inputs();
+  std::vector<MailInput> inputs = options.mail.inputs(std::nullopt, settings.folders);
   const size_t first_for_testing = inputs.size();
-  for (MailInput& input : options.test_mail.inputs()) inputs.push_back(std::move(input));
+  for (MailInput& input : options.test_mail.inputs(std::nullopt, settings.folders)) {
+    inputs.push_back(std::move(input));
+  }
+  const SiteMarks marks = settings.site_marks();
   Progress progress;
-  return read_mail_as_caller(inputs, settings.site_marks(), [&](Mail mail) {
+  return read_mail_as_caller(inputs, marks, [&](Mail mail) {
+    mail.record = unwrapped(std::move(mail.record), marks);
     const bool is_for_testing = mail.input >= first_for_testing;
     return [&, item = LabelledMail::Item::of(std::move(mail), is_for_testing)]() mutable {
       items.push_back(std::move(item));

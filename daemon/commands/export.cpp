@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "core/learning/selection.h"
+#include "core/mailbox/file_start.h"
 #include "core/os/files.h"
 #include "core/text/ascii.h"
 #include "core/text/escape.h"
@@ -16,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string as_mboxrd(const Record& record) {
-  std::string text = "From nbmilter Thu Jan  1 00:00:00 1970\n";
+  std::string text(kOwnFromLine);
   if (record.arrival) text += fmt::format("{}: {}\n", kArrivalField, record.arrival->text());
   for (std::string_view message = record.excerpt.bytes; !message.empty();) {
     const std::string_view line = take_until(message, '\n');

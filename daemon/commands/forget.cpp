@@ -42,7 +42,7 @@ int add_named_messages(const Options& options, const Settings& settings, std::ve
   const int status = report_skipped(
       read_lessons(options.mail.inputs(), settings.site_marks(), {},
                    [&](const Lesson& lesson, size_t) { add(lesson.entry.id, lesson.former_id); }));
-  if (named.empty()) throw Failure(EX_DATAERR, "there was no message to forget");
+  if (named.empty()) throw Failure(std::max(status, EX_DATAERR), "there was no message to forget");
   return status;
 }
 

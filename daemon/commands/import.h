@@ -14,15 +14,17 @@ class Import {
  public:
   void declare(Arguments& arguments);
 
-  bool names_mail() const { return !mail_.empty() || !mail_root_.empty(); }
+  bool names_mail() const { return !mail_.empty() || !mail_root_.empty() || dovecot_; }
   bool is_dry_run() const { return dry_run_; }
 
   // All or nothing, but for files that cannot be read. Returns the exit status that those call for.
+  // A timer reads only what is new in the mailboxes, and may find nothing.
   int run(const Settings& settings, Database& store, bool is_timer) const;
 
  private:
   MailArguments mail_;
   std::string mail_root_;
+  bool dovecot_ = false;
   bool dry_run_ = false;
 };
 

@@ -85,13 +85,13 @@ int learn(const Options& options, const Settings& settings) {
   Recorder recorder(settings);
   // The mail is read in any case, since Dovecot takes a closed pipe for a failure.
   const ReadSummary summary =
-      read_lessons(options.mail.inputs(label), settings.site_marks(),
+      read_lessons(options.mail.inputs(label, settings.folders), settings.site_marks(),
                    {user_name(options.user), true, current_time()}, [&](Lesson report, size_t) {
                      if (teaches) recorder.add(std::move(report));
                    });
   recorder.flush();
   const int status = report_skipped(summary);
-  if (summary.messages == 0 && status == EX_OK) throw Failure(EX_DATAERR, "there was no message to learn");
+  if (summary.messages == 0) return status;
   const size_t count = teaches ? summary.messages : 0;
   fmt::print("Recorded {} message{} as {}.\n", count, count == 1 ? "" : "s", name_of(label));
   return status;

@@ -50,13 +50,13 @@ void MailArguments::declare_labelled(Arguments& arguments, const std::string& ro
   arguments.text(prefix + "index", "FILE", index_, role.empty() ? kIndexHelp : "An index of mail" + purpose);
 }
 
-std::vector<MailInput> MailArguments::inputs(std::optional<Label> label) const {
+std::vector<MailInput> MailArguments::inputs(std::optional<Label> label, const FolderNames& folders) const {
   refuse_overlap(ham_, spam_);
   std::vector<MailInput> inputs;
-  const auto add = [&inputs](const std::vector<std::string>& paths, std::optional<Label> their_label) {
+  const auto add = [&](const std::vector<std::string>& paths, std::optional<Label> their_label) {
     for (const std::string& path : paths) {
-      inputs.push_back(
-          {path == "-" ? MailInput::Kind::standard_input : MailInput::Kind::path, path, their_label});
+      inputs.push_back({path == "-" ? MailInput::Kind::standard_input : MailInput::Kind::path, path,
+                        their_label, folders});
     }
   };
   add(takes_paths_ && empty() ? std::vector<std::string>{"-"} : paths_, label);

@@ -20,7 +20,8 @@ class MailArguments {
 
   bool empty() const { return paths_.empty() && ham_.empty() && spam_.empty() && index_.empty(); }
   // PATHs get `label`. "-" is standard input, and so is no mail at all where PATH is declared.
-  std::vector<MailInput> inputs(std::optional<Label> label = std::nullopt) const;
+  std::vector<MailInput> inputs(std::optional<Label> label = std::nullopt,
+                                const FolderNames& folders = {}) const;
 
  private:
   bool takes_paths_ = false;

@@ -57,7 +57,8 @@ int build_model(const Options& options, const Settings& settings, SiteStore& sto
 
 int train(const Options& options, const Settings& settings) {
   if (options.import.is_dry_run() && (!options.import.names_mail() || !options.from_store.empty())) {
-    throw Failure(EX_USAGE, "--dry-run needs --mail-root, --ham, --spam or --index, and not --from-store");
+    throw Failure(EX_USAGE,
+                  "--dry-run needs --mail-root, --dovecot, --ham, --spam or --index, and not --from-store");
   }
   SiteStore store(settings);
   const int import_status =

@@ -14,6 +14,11 @@ namespace {
 
 constexpr const char* kEraseLine = "\r\x1b[K";
 
+// "a", or "a and 2 more"
+std::string first_of(const std::vector<std::string>& names) {
+  return names.size() == 1 ? names.front() : fmt::format("{} and {} more", names.front(), names.size() - 1);
+}
+
 }  // namespace
 
 void complain(std::string_view message) {
@@ -24,17 +29,26 @@ void complain(std::string_view message) {
 
 int report_skipped(const ReadSummary& summary) {
   for (const std::string& error : summary.errors) complain(error);
+  for (const auto& [advice, files] : summary.unread) {
+    complain(fmt::format("cannot read {}: {}", first_of(files), advice));
+  }
   for (const std::string& folder : summary.not_ham) {
     complain(
         fmt::format("skipped {}: Junk and Trash count as ham only if they are named themselves", folder));
   }
-  if (summary.not_mail.size() == 1) {
-    complain(fmt::format("skipped 1 file that is not mail: {}", summary.not_mail.front()));
-  } else if (!summary.not_mail.empty()) {
-    complain(fmt::format("skipped {} files that are not mail, such as {}", summary.not_mail.size(),
-                         summary.not_mail.front()));
+  if (const size_t count = summary.marked_not_ham; count > 0) {
+    complain(
+        fmt::format("skipped {} message{} among the ham with Gmail's label for Spam or Trash, or with $Junk",
+                    count, count == 1 ? "" : "s"));
   }
-  return summary.errors.empty() ? EX_OK : EX_NOINPUT;
+  if (const size_t count = summary.not_mail.size(); count > 0) {
+    complain(fmt::format("skipped {} {} not mail, with no mail header at the start: {}", count,
+                         count == 1 ? "file that is" : "files that are", first_of(summary.not_mail)));
+  }
+  if (!summary.errors.empty() || !summary.unread.empty()) return EX_NOINPUT;
+  if (summary.without_mail.empty()) return EX_OK;
+  complain(fmt::format("there was no message in {}", first_of(summary.without_mail)));
+  return EX_DATAERR;
 }
 
 Progress::Progress() : on_terminal_(isatty(STDERR_FILENO) != 0) {}

@@ -1,57 +1,29 @@
 #include "daemon/doctor/postfix_config.h"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
 #include <functional>
 #include <map>
 
 #include "core/failure.h"
-#include "core/os/files.h"
+#include "core/os/child.h"
 #include "core/text/ascii.h"
 #include "daemon/doctor/checks.h"
 
 namespace nbmilter {
 namespace {
 
-std::string output_of(std::vector<std::string> command) {
-  std::vector<char*> words;
-  words.reserve(command.size() + 1);
-  for (std::string& word : command) words.push_back(word.data());
-  words.push_back(nullptr);
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) fail_on_file("run", command[0]);
-  const Descriptor input(ends[0]);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  pid_t child = 0;
-  const int error = posix_spawn(&child, words[0], &actions, nullptr, words.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  close(ends[1]);
-  std::string output = read_all(input.get(), command[0]);
-  int status = 0;
-  if (error != 0 || waitpid(child, &status, 0) != child || status != 0) {
-    throw Failure(EX_CONFIG, "postconf cannot read Postfix's configuration");
-  }
-  return output;
-}
-
 // Adds the "name = value" lines that postconf prints.
 void ask_postconf(const std::string& folder, std::vector<std::string> arguments,
                   std::map<std::string, std::string>& values) {
   if (!folder.empty()) arguments.insert(arguments.begin(), {"-c", folder});
   arguments.insert(arguments.begin(), kPostconf);
-  const std::string output = output_of(std::move(arguments));
-  for (std::string_view rest = output; !rest.empty();) {
-    std::string_view line = take_until(rest, '\n');
+  ChildOutput postconf(arguments);
+  while (const std::optional<std::string> printed = postconf.line()) {
+    std::string_view line = *printed;
     const std::string name(trim(take_until(line, '=')));
     values[name] = trim(line);
   }
+  if (!postconf.has_succeeded()) throw Failure(EX_CONFIG, "postconf cannot read Postfix's configuration");
 }
 
 // Removes and returns the next word, or all that is between a pair of braces.

@@ -4,7 +4,7 @@
 namespace nbmilter {
 namespace {
 
-struct Transcript : MboxSplitter::Receiver {
+struct Transcript : MessageReceiver {
   void append(std::string_view bytes) override { text += bytes; }
   void end_message(bool is_live, bool is_last) override {
     text.append(is_live ? "<live" : "<deleted").append(is_last ? ", last>" : ">");

@@ -176,8 +176,8 @@ TEST_F(MailReader, SaysWhenMailOrAnIndexIsUtf16) {
   std::string wide = "\xFF\xFE";
   for (const char c : message("a")) wide += {c, '\0'};
   write("wide", wide);
-  EXPECT_EQ(read({{Kind::path, "wide", {}}, {Kind::message, "wide", {}}}), Texts{});
-  EXPECT_EQ(summary.errors, Texts(2, "cannot read wide: it is UTF-16; save it as UTF-8"));
+  EXPECT_EQ(read({{Kind::path, "wide", {}}, {Kind::maildir_entry, "wide", {}}}), Texts{});
+  EXPECT_EQ(summary.unread["it is UTF-16; save it as UTF-8"], Texts(2, "wide"));
   EXPECT_EQ(failure_of(Kind::index, "wide"), "wide is UTF-16; save it as UTF-8");
 }
 

@@ -12,7 +12,7 @@ using Texts = std::vector<std::string>;
 
 const std::string kFromLine = "From ann@example.org Sat Jan  2 10:00:00 2027\n";
 
-struct Collector : MboxSplitter::Receiver {
+struct Collector : MessageReceiver {
   void append(std::string_view bytes) override { current += bytes; }
   void end_message(bool is_live, bool /*is_last*/) override {
     if (is_live) messages.push_back(current);
