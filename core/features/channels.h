@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string_view>
-#include <vector>
 
 #include "core/features/body_text.h"
 #include "core/features/collector.h"
@@ -17,11 +16,7 @@ void add_markup(Collector& collector, Parts parts);
 // Their types, charsets and file names.
 void add_structure(Collector& collector, Parts parts);
 
-// The first of each field that nearly all mail has.
-std::vector<Field> bare_fields(const Message& message);
-void add_header_words(Collector& collector, const Message& message);
-void add_header_grams(Collector& collector, const Message& message);
-// How the header was put together, which tells of the program that sent it.
-void add_header_form(Collector& collector, const Message& message);
+// Begins and fills `header_words`, `header_grams` and `form`, which is left open among its extras.
+void add_header_channels(Collector& collector, const Message& message);
 
 }  // namespace nbmilter

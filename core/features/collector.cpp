@@ -147,6 +147,8 @@ Features Collector::finish() {
 
 void Collector::end_channel() {
   const auto channel = std::span(pending_).first(std::exchange(count_, 0));
+  features_.bare_sizes[channel_] =
+      static_cast<uint32_t>(std::exchange(bare_size_, {}).value_or(channel.size()));
   features_.all.insert(features_.all.end(), channel.begin(), channel.end());
   std::ranges::fill(std::span(features_.starts).subspan(channel_ + 1),
                     static_cast<uint32_t>(features_.all.size()));

@@ -46,6 +46,8 @@ class Collector {
 
   // Channels are begun in their order, each at most once.
   void begin(Channel channel);
+  // The rest of this channel is no part of the bare header.
+  void begin_extras() { bare_size_ = count_; }
   void add(const Scope& scope, std::string_view text);
   // By powers of two.
   void add_count(const Scope& scope, uint64_t count);
@@ -68,6 +70,7 @@ class Collector {
   Features features_;
   size_t channel_ = 0;
   size_t count_ = 0;
+  std::optional<size_t> bare_size_;
   std::array<Feature, kMaxPerChannel> pending_;
   std::array<uint32_t, kSeenBits / 32> seen_{};
 };

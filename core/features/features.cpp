@@ -8,7 +8,7 @@ namespace {
 
 constexpr size_t kMaxWords = 3000;
 constexpr size_t kPairedWords = 700;
-constexpr size_t kGramBytes = 1000;
+constexpr size_t kGramBytes = 800;
 constexpr size_t kSubjectBytes = 400;
 
 void add_text_channels(Collector& collector, const Collector::Wording& text, std::string_view subject) {
@@ -22,15 +22,6 @@ void add_text_channels(Collector& collector, const Collector::Wording& text, std
   const auto subject_words = collector.split(utf8_prefix(subject, kSubjectBytes));
   collector.add_words("", subject_words, kMaxWords);
   collector.add_pairs(subject_words, kPairedWords);
-}
-
-void add_header_channels(Collector& collector, const Message& message) {
-  collector.begin(Channel::header_words);
-  add_header_words(collector, message);
-  collector.begin(Channel::header_grams);
-  add_header_grams(collector, message);
-  collector.begin(Channel::form);
-  add_header_form(collector, message);
 }
 
 }  // namespace
@@ -65,14 +56,6 @@ Features passage_features(const Message& message, const Passage& passage, std::v
   if (names != nullptr) wording.readable.emplace(passage.readable);
   Collector collector(names);
   add_text_channels(collector, wording, message.subject);
-  return collector.finish();
-}
-
-Features bare_header_features(const Message& message, std::vector<std::string>* names) {
-  Message bare;
-  bare.fields = bare_fields(message);
-  Collector collector(names);
-  add_header_channels(collector, bare);
   return collector.finish();
 }
 

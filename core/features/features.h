@@ -37,9 +37,12 @@ struct Features {
   std::span<const Feature> in(size_t channel) const {
     return std::span(all).subspan(starts[channel], starts[channel + 1] - starts[channel]);
   }
+  // Without the extras, which come last: what a sender is free to add, such as a list's fields.
+  std::span<const Feature> bare_in(size_t channel) const { return in(channel).first(bare_sizes[channel]); }
 
   std::vector<Feature> all;
   std::array<uint32_t, kChannels + 1> starts{};
+  std::array<uint32_t, kChannels> bare_sizes{};
 };
 
 // Some of a message's words, folded in both ways.
@@ -54,7 +57,5 @@ Features extract_features(const Message& message, std::vector<std::string>* name
 // The channels before `links`, with the passage in place of the message's text.
 Features passage_features(const Message& message, const Passage& passage,
                           std::vector<std::string>* names = nullptr);
-// The channels from `header_words` on, with only the fields that nearly all mail has, and one of each.
-Features bare_header_features(const Message& message, std::vector<std::string>* names = nullptr);
 
 }  // namespace nbmilter

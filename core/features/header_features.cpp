@@ -9,23 +9,35 @@
 namespace nbmilter {
 namespace {
 
-constexpr size_t kMaxFields = 80;
+constexpr size_t kMaxExtras = 80;
 constexpr size_t kValueBytes = 300;
 constexpr size_t kValueWords = 30;
-constexpr size_t kGramBytes = 3000;
-constexpr size_t kFieldGramBytes = 200;
+constexpr size_t kGramBytes = 600;  // of the bare fields, and as many of the extras
+constexpr size_t kFieldGramBytes = 120;
 constexpr size_t kShapeLength = 12;
 
-// The first fields, and past those the ones that a reader sees.
-template <class Visit>
-void for_each_field(const Message& message, Visit visit) {
-  size_t count = 0;
-  for (const Field& field : message.fields) {
-    const std::string lower = lower_case(field.name);
-    const std::string_view name = lower;
-    if (count++ < kMaxFields || name == "from" || name == "to" || name == "reply-to") visit(name, field);
+struct NamedField {
+  std::string name;  // in lower case
+  Field sent;
+};
+using Fields = std::vector<NamedField>;
+
+struct Header {
+  explicit Header(const Message& message) {
+    std::vector<std::string_view> wanted = {"received", "from", "to", "subject", "date", "message-id"};
+    for (const Field& field : message.fields) {
+      std::string name = lower_case(field.name);
+      if (std::erase(wanted, name) > 0) {
+        bare.push_back({std::move(name), field});
+      } else if (extras.size() < kMaxExtras) {
+        extras.push_back({std::move(name), field});
+      }
+    }
   }
-}
+
+  Fields bare;  // the first of each field that nearly all mail has
+  Fields extras;
+};
 
 // When a message was sent says which class was collected then, not what the message is.
 std::string_view without_time(std::string_view name, std::string_view value) {
@@ -33,63 +45,36 @@ std::string_view without_time(std::string_view name, std::string_view value) {
   return name.ends_with("received") ? value.substr(0, value.rfind(';')) : value;
 }
 
-void add_relations(Collector& collector, const Message& message) {
-  const std::string from = mail_domain(message.field("from"));
-  for (const Scope& name : {Scope("message-id"), Scope("reply-to"), Scope("to"), Scope("sender")}) {
-    const std::string other = mail_domain(message.field(name.name));
-    collector.add(name, other.empty()                                         ? "has no domain"
-                        : registered_domain(other) == registered_domain(from) ? "in the From domain"
-                                                                              : "not in the From domain");
-  }
-  collector.add_count("addresses in To and Cc",
-                      static_cast<uint64_t>(std::ranges::count(message.field("to"), '@') +
-                                            std::ranges::count(message.field("cc"), '@')));
-}
-
-}  // namespace
-
-std::vector<Field> bare_fields(const Message& message) {
-  std::vector<std::string_view> wanted = {"received", "from", "to", "subject", "date", "message-id"};
-  std::vector<Field> fields;
-  for (const Field& field : message.fields) {
-    if (std::erase_if(wanted, [&](auto name) { return equal_ignoring_case(field.name, name); }) > 0)
-      fields.push_back(field);
-  }
-  return fields;
-}
-
-void add_header_words(Collector& collector, const Message& message) {
-  for_each_field(message, [&](std::string_view name, const Field& field) {
-    if (name == "subject") return;
+void add_words(Collector& collector, const Fields& fields) {
+  for (const auto& [name, field] : fields) {
+    if (name == "subject") continue;
     std::string_view value = without_time(name, field.value).substr(0, kValueBytes);
     const std::string decoded = contains(value, "=?") ? decode_header_text(value) : "";
     if (!decoded.empty()) value = decoded;
     const Scope scope(name);
     collector.add_words(scope, collector.split(value), kValueWords);
-    if (!contains(value, "@")) return;
+    if (name == "received" || !contains(value, "@")) continue;
     const std::string host = mail_domain(value);
     const std::string_view domain = registered_domain(host);
     collector.add(scope, domain);
     collector.add(scope, domain.substr(std::min(domain.size(), domain.rfind('.'))));
-  });
+  }
 }
 
-void add_header_grams(Collector& collector, const Message& message) {
+void add_grams(Collector& collector, const Fields& fields) {
   size_t left = kGramBytes;
-  for_each_field(message, [&](std::string_view name, const Field& field) {
+  for (const auto& [name, field] : fields) {
     const std::string_view value = without_time(name, field.value);
     const std::string_view line(field.name.data(), value.data() + value.size());
     const std::string_view taken = line.substr(0, std::min(left, kFieldGramBytes));
     collector.add_grams(taken);
     left -= taken.size();
-  });
+  }
 }
 
-void add_header_form(Collector& collector, const Message& message) {
-  std::string_view previous = "the start";
-  for_each_field(message, [&](std::string_view name, const Field& field) {
+void add_shapes(Collector& collector, const Fields& fields) {
+  for (const auto& [name, field] : fields) {
     collector.add("field", field.name);
-    collector.add(Scope(std::exchange(previous, field.name), "is followed by"), field.name);
     const Scope scope(name, "has the shape");
     collector.add(scope, shape_of(field.value, false, kShapeLength));
     if (name == "message-id") collector.add(scope, run_lengths(field.value.substr(0, field.value.find('@'))));
@@ -100,8 +85,55 @@ void add_header_form(Collector& collector, const Message& message) {
           trim(field.value.substr(std::min(field.value.size(), field.value.rfind(':') + 3)));
       collector.add("time zone", zone.empty() ? "none" : zone);
     }
-  });
-  add_relations(collector, message);
+  }
+}
+
+void add_form(Collector& collector, const Message& message, const Header& header) {
+  const std::string from_host = mail_domain(message.field("from"));
+  const std::string_view from = registered_domain(from_host);
+  const auto add_relation = [&](const Scope& name) {
+    const std::string other = mail_domain(message.field(name.name));
+    const bool is_same = other == from_host || registered_domain(other) == from;
+    collector.add(name, other.empty() ? "has no domain"
+                        : is_same     ? "in the From domain"
+                                      : "not in the From domain");
+  };
+  const auto addresses_in = [&](std::string_view name) {
+    return static_cast<uint64_t>(std::ranges::count(message.field(name), '@'));
+  };
+
+  add_shapes(collector, header.bare);
+  std::string_view previous = "the start";
+  for (const auto& [name, field] : header.bare)
+    collector.add(Scope(std::exchange(previous, field.name), "comes before"), field.name);
+  add_relation("message-id");
+  add_relation("to");
+  collector.add_count("addresses in To", addresses_in("to"));
+
+  collector.begin_extras();
+  add_shapes(collector, header.extras);
+  previous = "the start";
+  for (const Field& field : std::span(message.fields).first(header.bare.size() + header.extras.size()))
+    collector.add(Scope(std::exchange(previous, field.name), "is followed by"), field.name);
+  add_relation("reply-to");
+  add_relation("sender");
+  collector.add_count("addresses in Cc", addresses_in("cc"));
+}
+
+}  // namespace
+
+void add_header_channels(Collector& collector, const Message& message) {
+  const Header header(message);
+  collector.begin(Channel::header_words);
+  add_words(collector, header.bare);
+  collector.begin_extras();
+  add_words(collector, header.extras);
+  collector.begin(Channel::header_grams);
+  add_grams(collector, header.bare);
+  collector.begin_extras();
+  add_grams(collector, header.extras);
+  collector.begin(Channel::form);
+  add_form(collector, message, header);
 }
 
 }  // namespace nbmilter

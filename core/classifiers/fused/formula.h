@@ -30,6 +30,10 @@ inline std::vector<size_t> channels_of(Side side) {
   return channels;
 }
 
+inline std::span<const Feature> features_of(Side side, const Features& features, size_t channel) {
+  return side == kBareHeader ? features.bare_in(channel) : features.in(channel);
+}
+
 // Over the known features of one channel of one message.
 template <class Number>
 struct Sums {

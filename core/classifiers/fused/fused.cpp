@@ -29,7 +29,11 @@ class FusedClassifier : public Classifier {
     ByteReader reader(bytes);
     readings_ = reader.get<Readings>();
     leanings_ = reader.get_array<Leaning>();
-    for (const Side side : kAllSides) sides_.emplace_back(side, reader);
+    ClueCounts counts;
+    for (size_t channel = 0; channel < kChannels; ++channel) {
+      if (has_clues(channel)) counts[channel] = reader.get_array<Counts>();
+    }
+    for (const Side side : kAllSides) sides_.emplace_back(side, reader, counts);
     if (leanings_.size() != sides_[kText].buckets(kWords).size() * kBucketSlots) {
       throw Failure(EX_DATAERR, "its words and their leanings differ in number");
     }
@@ -42,15 +46,15 @@ class FusedClassifier : public Classifier {
     Explanation explanation{{}, passage.readable, decide(message).is_wary};
     const Blend& blend = explanation.passage_decided ? readings_.wary : readings_.whole;
     std::vector<std::string> names;
+    const Features features = extract_features(message, &names);
+    sides_[kBareHeader].add_clues(blend, features, names, explanation.clues);
     if (explanation.passage_decided) {
+      names.clear();
       sides_[kPassage].add_clues(blend, passage_features(message, passage, &names), names, explanation.clues);
     } else {
-      const Features features = extract_features(message, &names);
       for (const Side side : {kText, kSender})
         sides_[side].add_clues(blend, features, names, explanation.clues);
     }
-    names.clear();
-    sides_[kBareHeader].add_clues(blend, bare_header_features(message, &names), names, explanation.clues);
     return explanation;
   }
 
@@ -61,7 +65,8 @@ class FusedClassifier : public Classifier {
   };
 
   Decision decide(const Message& message) const {
-    const SideSums bare_header = sides_[kBareHeader].look_up(bare_header_features(message));
+    const Features features = extract_features(message);
+    const SideSums bare_header = sides_[kBareHeader].look_up(features);
     const double hidden = kHiddenTextEvidence * hidden_share(message);
     const auto start_with = [&](const Blend& blend) {
       Shares shares = {{"baseline", blend.bias}};
@@ -71,7 +76,6 @@ class FusedClassifier : public Classifier {
     };
 
     Shares whole = start_with(readings_.whole);
-    const Features features = extract_features(message);
     for (const Side side : {kText, kSender})
       sides_[side].add_shares(readings_.whole, sides_[side].look_up(features), whole);
 

@@ -1,8 +1,8 @@
-// The fused classifier's part of a model file (docs/model-format.md): the Readings, the array of the words'
-// Leaning, then for each channel of each side its Units, its array of Bucket and its array of Counts.
+// The fused classifier's part of a model file (docs/model-format.md).
 #pragma once
 
 #include "core/classifiers/classifier.h"
+#include "core/features/features.h"
 
 namespace nbmilter::fused {
 
@@ -12,6 +12,12 @@ struct Units {
   double square = 0;
   double ratio = 0;
 };
+
+// Whether `explain` lists a channel's features, and so whether their counts are kept. Four bytes would tell a
+// reader nothing.
+inline bool has_clues(size_t channel) {
+  return !kChannelNames[channel].ends_with("grams");
+}
 
 Training train(const Corpus& corpus, const TrainingSettings& settings);
 

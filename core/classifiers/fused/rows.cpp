@@ -17,7 +17,9 @@ Row make_row(Label label, Side side, const Features& features, const Tables& tab
   uint32_t count = 0;
   for (const size_t channel : channels_of(side)) {
     const std::span<const Bucket> table = tables[channel];
-    for (const Feature feature : features.in(channel)) {
+    const std::span<const Feature> wanted = features_of(side, features, channel);
+    prefetch(table, wanted);
+    for (const Feature feature : wanted) {
       slots[count] = find_slot(table, feature);
       count += slots[count] != unknown_slot(table.size()) ? 1 : 0;
     }
@@ -58,10 +60,9 @@ std::array<std::vector<Row>, kSides> make_rows(const Corpus& corpus, const Marks
       return leanings[static_cast<size_t>(label)][find_slot(tables[kWords], word)];
     });
     const Features whole = extract_features(message);
-    rows[kText][index] = make_row(label, kText, whole, tables);
-    rows[kSender][index] = make_row(label, kSender, whole, tables);
+    for (const Side side : {kText, kSender, kBareHeader})
+      rows[side][index] = make_row(label, side, whole, tables);
     rows[kPassage][index] = make_row(label, kPassage, passage_features(message, passage), tables);
-    rows[kBareHeader][index] = make_row(label, kBareHeader, bare_header_features(message), tables);
   });
   return rows;
 }

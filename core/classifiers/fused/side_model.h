@@ -8,36 +8,41 @@
 
 namespace nbmilter::fused {
 
-// What was learned of one feature.
+// By channel, then by slot: how many of some rows have each feature.
+struct SideCounts {
+  SideCounts(Side side, const Tables& tables, std::span<const Row> rows);
+
+  void remove(Side side, const Row& row);
+
+  ClassSizes messages{};
+  std::array<std::vector<Counts>, kChannels> counts;
+};
+
+// What was learned of a channel's features, by slot. Learning reads the weights most, so they lie together.
 struct Figures {
-  float weight = 0;
-  float square = 0;  // of its scale: how telling and how rare it is
-  float ratio = 0;   // the smoothed log-ratio of spam to ham; 0 unless it is strong
+  std::vector<float> weights;
+  std::vector<float> squares;  // of the scales: how telling and how rare a feature is
+  std::vector<float> ratios;   // the smoothed log-ratios of spam to ham; 0 unless they are strong
 };
 
 // The tables and the linear model of one side, learned from some of the rows.
 class SideModel {
  public:
-  SideModel(Side side, const Tables& tables, std::span<const Row* const> rows);
+  // `counted` is that of `rows`.
+  SideModel(Side side, const SideCounts& counted, std::span<const Row* const> rows);
 
   // Sets this side's two opinions.
   void judge(const Row& row, Opinions& opinions) const;
 
   double bias() const { return bias_; }
-  // By slot, for a channel of this side.
-  const std::vector<Counts>& counts(size_t channel) const { return counts_[channel]; }
-  const std::vector<Figures>& figures(size_t channel) const { return figures_[channel]; }
+  const Figures& figures(size_t channel) const { return figures_[channel]; }
 
  private:
-  void count(const Tables& tables, std::span<const Row* const> rows);
-  void fit(std::span<const Row* const> rows);
-  double sum(const Row& row, size_t channel, float Figures::*member) const;
+  void fit(const ClassSizes& messages, std::span<const Row* const> rows);
 
   Side side_;
   std::vector<size_t> channels_;
-  ClassSizes messages_{};
-  std::array<std::vector<Counts>, kChannels> counts_;
-  std::array<std::vector<Figures>, kChannels> figures_;
+  std::array<Figures, kChannels> figures_;
   double bias_ = 0;
 };
 

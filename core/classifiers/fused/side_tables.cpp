@@ -20,7 +20,7 @@ std::string_view share_name(Side side, size_t channel) {
 
 Sums<double> SideTables::Table::look_up(std::span<const Feature> features) const {
   Sums<int32_t> sums;
-  for (const Feature feature : features) __builtin_prefetch(&buckets[bucket_of(feature, buckets.size())]);
+  prefetch(buckets, features);
   for (const Feature feature : features) {
     const Slot slot = find_slot(buckets, feature);
     const Bucket& bucket = buckets[slot / kBucketSlots];
@@ -31,12 +31,14 @@ Sums<double> SideTables::Table::look_up(std::span<const Feature> features) const
           static_cast<double>(sums.strong)};
 }
 
-SideTables::SideTables(Side side, ByteReader& reader) : side_(side), channels_(channels_of(side)) {
+SideTables::SideTables(Side side, ByteReader& reader, const ClueCounts& counts)
+    : side_(side), channels_(channels_of(side)), counts_(counts) {
   for (const size_t channel : channels_) {
     Table& table = tables_[channel];
-    table = {reader.get<Units>(), reader.get_array<Bucket>(), reader.get_array<Counts>()};
+    table = {reader.get<Units>(), reader.get_array<Bucket>()};
     const size_t size = table.buckets.size();
-    if (size < 2 || size > kMaxBuckets + 1 || table.counts.size() != size * kBucketSlots) {
+    if (size < 2 || size > kMaxBuckets + 1 ||
+        (has_clues(channel) && counts[channel].size() != size * kBucketSlots)) {
       throw Failure(EX_DATAERR, "a table has an impossible size");
     }
   }
@@ -44,7 +46,8 @@ SideTables::SideTables(Side side, ByteReader& reader) : side_(side), channels_(c
 
 SideSums SideTables::look_up(const Features& features) const {
   SideSums sums;
-  for (const size_t channel : channels_) sums[channel] = tables_[channel].look_up(features.in(channel));
+  for (const size_t channel : channels_)
+    sums[channel] = tables_[channel].look_up(features_of(side_, features, channel));
   return sums;
 }
 
@@ -58,15 +61,15 @@ void SideTables::add_clues(const Blend& blend, const Features& features,
                            std::vector<Explanation::Clue>& clues) const {
   const SideSums sums = look_up(features);
   for (const size_t channel : channels_) {
-    const std::string share(share_name(side_, channel));
-    // Four bytes tell a reader nothing; the words around them are listed.
-    if (share.ends_with("grams")) continue;
+    if (!has_clues(channel)) continue;
     const Table& table = tables_[channel];
-    for (size_t index = features.starts[channel]; index < features.starts[channel + 1]; ++index) {
-      const Feature feature = features.all[index];
+    const std::string share(share_name(side_, channel));
+    size_t index = features.starts[channel];
+    for (const Feature feature : features_of(side_, features, channel)) {
       const double log_odds = share_of(blend, table.look_up({&feature, 1}), channel, sums);
-      const auto [ham, spam] = table.counts[find_slot(table.buckets, feature)];
+      const auto [ham, spam] = counts_[channel][find_slot(table.buckets, feature)];
       if (log_odds != 0) clues.push_back({share, names[index], log_odds, spam, ham});
+      ++index;
     }
   }
 }

@@ -8,11 +8,14 @@
 
 namespace nbmilter::fused {
 
+// By channel, then by slot.
+using ClueCounts = std::array<std::span<const Counts>, kChannels>;
+
 // One side of a model file, ready for look-ups. The file must outlive it.
 class SideTables {
  public:
   // Throws Failure if the tables are malformed.
-  SideTables(Side side, ByteReader& reader);
+  SideTables(Side side, ByteReader& reader, const ClueCounts& counts);
 
   SideSums look_up(const Features& features) const;
   // Adds a share for each channel.
@@ -28,7 +31,6 @@ class SideTables {
 
     Units units;
     std::span<const Bucket> buckets;
-    std::span<const Counts> counts;
   };
 
   // The log-odds that some features of a channel add to a side with the sums `whole`.
@@ -36,6 +38,7 @@ class SideTables {
 
   Side side_;
   std::vector<size_t> channels_;
+  ClueCounts counts_;
   std::array<Table, kChannels> tables_;
 };
 

@@ -38,6 +38,12 @@ inline Slot unknown_slot(size_t bucket_count) {
   return static_cast<Slot>((bucket_count - 1) * kBucketSlots);
 }
 
+// GCC drops the call unless it is inlined, since it has no effect that a program can see.
+[[gnu::always_inline]] inline void prefetch(std::span<const Bucket> table,
+                                            std::span<const Feature> features) {
+  for (const Feature feature : features) __builtin_prefetch(&table[bucket_of(feature, table.size())]);
+}
+
 // Has no branch, so the processor overlaps the cache misses of many features.
 inline Slot find_slot(std::span<const Bucket> table, Feature feature) {
   using Keys [[gnu::vector_size(16)]] = uint16_t;

@@ -39,49 +39,57 @@ std::vector<size_t> assign_folds(const std::vector<Row>& rows) {
   return folds;
 }
 
-double unit_for(const std::vector<Figures>& figures, float Figures::*member) {
+double unit_for(const std::vector<float>& values) {
   float largest = 1e-6F;
-  for (const Figures& each : figures) largest = std::max(largest, std::abs(each.*member));
+  for (const float value : values) largest = std::max(largest, std::abs(value));
   return double{largest} / INT16_MAX;
 }
 
-void write_channel(ByteWriter& writer, std::vector<Bucket> table, const std::vector<Figures>& figures,
-                   const std::vector<Counts>& counts) {
-  const Units units{unit_for(figures, &Figures::weight), unit_for(figures, &Figures::square),
-                    unit_for(figures, &Figures::ratio)};
-  for (size_t slot = 0; slot < figures.size(); ++slot) {
+void write_channel(ByteWriter& writer, std::vector<Bucket> table, const Figures& figures) {
+  const auto& [weights, squares, ratios] = figures;
+  const Units units{unit_for(weights), unit_for(squares), unit_for(ratios)};
+  for (size_t slot = 0; slot < weights.size(); ++slot) {
     Bucket& bucket = table[slot / kBucketSlots];
-    bucket.weights[slot % kBucketSlots] =
-        static_cast<int16_t>(std::lrint(figures[slot].weight / units.weight));
-    bucket.squares[slot % kBucketSlots] =
-        static_cast<uint16_t>(std::lrint(figures[slot].square / units.square));
-    bucket.ratios[slot % kBucketSlots] = static_cast<int16_t>(std::lrint(figures[slot].ratio / units.ratio));
+    bucket.weights[slot % kBucketSlots] = static_cast<int16_t>(std::lrint(weights[slot] / units.weight));
+    bucket.squares[slot % kBucketSlots] = static_cast<uint16_t>(std::lrint(squares[slot] / units.square));
+    bucket.ratios[slot % kBucketSlots] = static_cast<int16_t>(std::lrint(ratios[slot] / units.ratio));
   }
   writer.put(units);
   writer.put_array<Bucket>(table);
-  writer.put_array<Counts>(counts);
 }
 
+struct Learned {
+  std::array<std::optional<SideCounts>, kSides> counts;
+  Models models;
+  std::vector<Trial> trials;
+};
+
 // Each side is learned once without each fold, which gives the trials, and once from all the mail.
-std::vector<Trial> learn(const Tables& tables, const std::array<std::vector<Row>, kSides>& rows,
-                         Models& models) {
+Learned learn(const Tables& tables, const std::array<std::vector<Row>, kSides>& rows) {
+  Learned learned;
+  for (const Row& row : rows[kText]) learned.trials.push_back({{}, row.label});
+  parallel_for(kSides,
+               [&](size_t side) { learned.counts[side].emplace(kAllSides[side], tables, rows[side]); });
   const std::vector<size_t> folds = assign_folds(rows[kText]);
-  std::vector<Trial> trials(folds.size());
   parallel_for((kFolds + 1) * kSides, [&](size_t task) {
-    const auto side = static_cast<Side>(task % kSides);
+    const Side side = kAllSides[task % kSides];
     const size_t left_out = kFolds - task / kSides;
-    std::vector<const Row*> learned;
+    SideCounts counts = *learned.counts[side];
+    std::vector<const Row*> kept;
     for (size_t index = 0; index < folds.size(); ++index) {
-      if (folds[index] != left_out) learned.push_back(&rows[side][index]);
+      if (folds[index] == left_out) {
+        counts.remove(side, rows[side][index]);
+      } else {
+        kept.push_back(&rows[side][index]);
+      }
     }
-    SideModel model(side, tables, learned);
+    SideModel model(side, counts, kept);
     for (size_t index = 0; index < folds.size(); ++index) {
-      if (folds[index] == left_out) model.judge(rows[side][index], trials[index].opinions);
+      if (folds[index] == left_out) model.judge(rows[side][index], learned.trials[index].opinions);
     }
-    if (left_out == kFolds) models[side] = std::move(model);
+    if (left_out == kFolds) learned.models[side] = std::move(model);
   });
-  for (size_t index = 0; index < folds.size(); ++index) trials[index].label = rows[kText][index].label;
-  return trials;
+  return learned;
 }
 
 double leaning_of(const Blend& blend, const Models& models, Side side) {
@@ -121,8 +129,7 @@ Readings readings_from(const Blend& whole, const Blend& wary, const Models& mode
 Training train(const Corpus& corpus, const TrainingSettings& /*settings*/) {
   const Marks marks(corpus);
   const Vocabulary vocabulary = choose_vocabulary(corpus, marks);
-  Models models;
-  const std::vector<Trial> trials = learn(vocabulary.tables, make_rows(corpus, marks, vocabulary), models);
+  const auto [counts, models, trials] = learn(vocabulary.tables, make_rows(corpus, marks, vocabulary));
   const Blend whole = calibrate(trials, kUsualWhole);
   const auto mistakes = std::ranges::count_if(trials, [&](const Trial& trial) {
     return (log_odds(whole, trial.opinions) > 0) != (trial.label == Label::spam);
@@ -131,11 +138,14 @@ Training train(const Corpus& corpus, const TrainingSettings& /*settings*/) {
   ByteWriter writer;
   writer.put(readings_from(whole, no_steeper_than(kSteepestWary, calibrate(trials, kUsualWary)), models));
   writer.put_array<Leaning>(word_leanings(corpus, vocabulary));
-  for (const Side side : kAllSides) {
+  for (const Side side : {kText, kSender}) {
     for (const size_t channel : channels_of(side)) {
-      write_channel(writer, vocabulary.tables[channel], models[side]->figures(channel),
-                    models[side]->counts(channel));
+      if (has_clues(channel)) writer.put_array<Counts>(counts[side]->counts[channel]);
     }
+  }
+  for (const Side side : kAllSides) {
+    for (const size_t channel : channels_of(side))
+      write_channel(writer, vocabulary.tables[channel], models[side]->figures(channel));
   }
   return {writer.take(), {static_cast<uint32_t>(trials.size()), static_cast<uint32_t>(mistakes)}};
 }

@@ -104,7 +104,13 @@ TEST(Features, OfTheBareHeaderIgnoreAddedFields) {
   const std::string header = "Received: from a\nFrom: b@c.example\nSubject: d\n";
   const std::string padded =
       repeated("X-Pad: 1\n", 200) + header + "List-Id: <e>\nFrom: f@g.example\nReceived: from h\n";
-  EXPECT_EQ(bare_header_features(Read(padded).message).all, bare_header_features(Read(header).message).all);
+  const Features of_padded = extract_features(Read(padded).message);
+  const Features of_header = extract_features(Read(header).message);
+  for (const Channel each : {Channel::header_words, Channel::header_grams, Channel::form}) {
+    const auto channel = static_cast<size_t>(each);
+    EXPECT_FALSE(of_header.bare_in(channel).empty());
+    EXPECT_TRUE(std::ranges::equal(of_padded.bare_in(channel), of_header.bare_in(channel))) << channel;
+  }
 }
 
 TEST(Features, IgnoreMboxQuotingAndTheTimeOfSending) {
