@@ -87,7 +87,7 @@ Mailbox Dovecot::list(const std::string& name, const FolderNames& names, ReadSum
     const std::string_view guid = take_until(rest, '\t');
     if (mailbox.folders.empty() || mailbox.folders.back().handle != folder_guid) {
       mailbox.folders.push_back(
-          {std::string(rest), role_of_folder(rest, names), {}, std::string(folder_guid)});
+          {std::string(rest), role_in_mailbox(mailbox.user, rest, names), {}, std::string(folder_guid)});
     }
     Folder& folder = mailbox.folders.back();
     folder.messages.push_back({source_prefix(mailbox.user, folder.name) += uid, std::string(guid), flags});

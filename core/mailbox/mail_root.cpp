@@ -30,12 +30,8 @@ bool is_usual_top_name(const fs::path& folder) {
   return name == "maildir" || name == ".maildir" || name == "mail" || name == ".mail";
 }
 
-fs::path home_of(const fs::path& mailbox) {
-  return is_usual_top_name(mailbox) ? mailbox.parent_path() : mailbox;
-}
-
 std::string user_of(const fs::path& mailbox) {
-  const fs::path home = home_of(mailbox);
+  const fs::path home = is_usual_top_name(mailbox) ? mailbox.parent_path() : mailbox;
   std::string name = home.filename();
   const std::string domain = home.parent_path().filename();
   const bool is_in_domain = !contains(name, "@") && contains(domain, ".");
@@ -105,13 +101,19 @@ class Walk {
   // The inbox may be one of them, or lie elsewhere. They could also be users, such as "archive" and "spam",
   // but users' names are in lower case and start with no dot.
   bool are_one_users_folders(const std::vector<fs::path>& children) {
+    const auto may_be_user = [](const fs::path& child) {
+      return is_lower(child.filename().native().front());
+    };
+    const bool may_hold_users = std::ranges::any_of(children, may_be_user);
+    const bool may_be_home = std::ranges::any_of(children, is_usual_top_name);
     size_t with_usual_names = 0;
     for (const fs::path& child : children) {
-      const std::string name = child.filename();
-      if (is_lower(name.front()) || is_usual_top_name(child)) continue;
-      const bool is_dotted = name.front() == '.';
-      if (is_dotted && is_maildir(child)) return true;
-      const FolderRole role = role_of_folder(folder_name(name), {});
+      if (may_be_user(child) || is_usual_top_name(child)) continue;
+      const bool is_dotted = child.filename().native().front() == '.';
+      const FolderRole role = role_of_folder(folder_name(child.filename()), {});
+      // A stray Maildir in a home or a domain must not hide those beside it.
+      if (role != FolderRole::inbox && may_be_home && is_maildir(child)) continue;
+      if (is_dotted && !may_hold_users && is_maildir(child)) return true;
       if (role == FolderRole::other) continue;
       if (!is_maildir(child) && std::ranges::none_of(list(child, fs::file_type::directory), is_maildir))
         continue;
@@ -161,17 +163,11 @@ Mailbox MailRoot::list(const std::string& name, const FolderNames& names, ReadSu
   std::vector<fs::path> maildirs;
   walk.add_maildirs(maildirs, path, "");
   const bool has_dirname = share_a_dirname(maildirs);
-  // The user "spam" gets what others forward, and a lone folder "Junk" looks the same.
-  const std::string home = home_of(path).filename();
-  const FolderRole own_role = role_of_folder(home.substr(0, home.find('@')), names);
-  const bool holds_wanted_mail = !is_junk_or_trash(own_role) && own_role != FolderRole::sent;
-
   Mailbox mailbox{user_of(path), {}};
   for (const fs::path& maildir : maildirs) {
     const std::string folder = folder_name(has_dirname ? maildir.parent_path() : maildir);
-    FolderRole role = role_of_folder(folder, names);
-    if (role == FolderRole::inbox && !holds_wanted_mail) role = FolderRole::other;
-    mailbox.folders.push_back({folder, role, walk.messages_in(path / maildir)});
+    mailbox.folders.push_back(
+        {folder, role_in_mailbox(mailbox.user, folder, names), walk.messages_in(path / maildir)});
   }
   return mailbox;
 }

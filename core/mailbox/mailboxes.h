@@ -43,6 +43,9 @@ class Mailboxes {
                                         std::span<const FiledMessage* const> messages) const = 0;
 };
 
+// As role_of_folder, except that the inbox of a user with a name like "spam" is no source of ham.
+FolderRole role_in_mailbox(std::string_view user, std::string_view folder, const FolderNames& names);
+
 // What the user says of a message by leaving it there, with those flags.
 std::optional<Label> label_of(FolderRole role, const MessageFlags& flags);
 

@@ -82,7 +82,8 @@ bool is_other_doveadm_output(std::string_view first_bytes) {
   for (int lines = 0; lines < kMostFetchedFields && starts_with_fetch_field(rest, ":"); ++lines) {
     take_until(rest, '\n');
   }
-  return rest.starts_with("hdr:\n") || rest.starts_with("body:\n") || rest.starts_with("text.utf8:\n");
+  return rest.starts_with("text:\r\n") || rest.starts_with("hdr:\n") || rest.starts_with("body:\n") ||
+         rest.starts_with("text.utf8:\n");
 }
 
 void OutputSplitter::feed(std::string_view bytes) {

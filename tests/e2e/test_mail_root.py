@@ -126,6 +126,7 @@ def test_copies_are_not_called_known(site):
         (["ann/Inbox", "ann/[Gmail]/Spam", "ann/[Gmail]/Sent Mail", "ann/Work"], "1 ham and 1 spam"),
         (["a.test/ann", "a.test/archive", "a.test/inbox/Maildir", "a.test/spam/Maildir"], "3 ham and 0 spam"),
         (["ann/Maildir/D", "ann/Maildir/.Junk/D", "ann/Maildir/.Work/D"], "1 ham and 1 spam"),
+        (["a.test/.gone", "a.test/ann", "a.test/bob/Maildir", "a.test/bob/.Trash"], "3 ham and 0 spam"),
         (["ann/.maildir", "ann/.maildir/.Junk"], "1 ham and 1 spam"),
     ],
     ids=[
@@ -134,6 +135,7 @@ def test_copies_are_not_called_known(site):
         "mbsync",
         "users named like folders",
         "DIRNAME",
+        "strays",
         "hidden",
     ],
 )

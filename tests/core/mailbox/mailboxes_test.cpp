@@ -34,6 +34,13 @@ TEST(Mailboxes, FolderAndFlagsGiveTheLabel) {
   }
 }
 
+TEST(Mailboxes, TheInboxOfAUserCalledSpamIsNoInbox) {
+  EXPECT_EQ(role_in_mailbox("spam@example.org", "INBOX", {}), other);
+  EXPECT_EQ(role_in_mailbox(".sent", "INBOX", {}), other);
+  EXPECT_EQ(role_in_mailbox("spam@example.org", "Junk", {}), junk);
+  EXPECT_EQ(role_in_mailbox("wang.bin@spam.example", "INBOX", {}), inbox);
+}
+
 TEST(Mailboxes, ReadingReviewsAVerdictOnlyInJunk) {
   EXPECT_TRUE(is_reviewed(junk, flags_of("\\Seen"), true));
   EXPECT_FALSE(is_reviewed(junk, flags_of("$Junk"), true));
