@@ -27,10 +27,8 @@ std::optional<std::string_view> value_of(std::string_view line, std::string_view
 
 // Each text is read by the size that comes before it, so no line in a message can pass for doveadm's own.
 // A message counts only once doveadm's next line, or its end, shows that the size was right.
-std::string fetch(const std::vector<std::string>& command, const std::string& prefix,
-                  const MessageSink& sink) {
+bool fetch(const std::vector<std::string>& command, const std::string& prefix, const MessageSink& sink) {
   ChildOutput doveadm(command);
-  const std::string failure = fmt::format("doveadm could not fetch all of the mail in {}", prefix);
   std::optional<std::string> line = doveadm.line();
   while (line) {
     const std::string uid(value_of(*line, "uid: ").value_or(""));
@@ -39,20 +37,20 @@ std::string fetch(const std::vector<std::string>& command, const std::string& pr
     size_t left = 0;
     const bool has_size =
         std::from_chars(digits.data(), digits.data() + digits.size(), left).ec == std::errc();
-    if (uid.empty() || !has_size || doveadm.line() != "text:") return failure;
+    if (uid.empty() || !has_size || doveadm.line() != "text:") return false;
     while (left > 0) {
       const std::string_view bytes = doveadm.bytes(left);
-      if (bytes.empty()) return failure;
+      if (bytes.empty()) return false;
       sink.append(bytes);
       left -= bytes.size();
     }
     do {
       line = doveadm.line();
     } while (line && trim(*line).empty());
-    if (line && !line->starts_with("uid: ")) return failure;
+    if (line && !line->starts_with("uid: ")) return false;
     sink.end_message(prefix + uid);
   }
-  return doveadm.has_succeeded() ? "" : failure;
+  return doveadm.has_succeeded();
 }
 
 }  // namespace
@@ -112,7 +110,9 @@ std::vector<MailInput> Dovecot::inputs(const Mailbox& mailbox, const Folder& fol
         "doveadm",      "-f",          "pager", "fetch", "-u", mailbox.user, "uid size.physical text",
         "mailbox-guid", folder.handle, "uid",   uids};
     inputs.push_back({MailInput::Kind::fetched, prefix, std::nullopt});
-    inputs.back().fetch = [command, prefix](const MessageSink& sink) { return fetch(command, prefix, sink); };
+    inputs.back().fetch = [command, prefix](const MessageSink& sink) {
+      return fetch(command, prefix, sink) ? "" : "doveadm could not fetch all of the mail in " + prefix;
+    };
   }
   return inputs;
 }
