@@ -69,10 +69,10 @@ TEST(LocalMarks, ProvidersVerdictsAreLeftOut) {
        {"X-YahooFilteredBulk", "X-YMailISG", "X-getmail-retrieved-from-mailbox", "X-ICL-SCORE",
         "X-Apple-MoveToFolder", "X-Apple-Action", "X-GMX-Antispam", "UI-InboundReport", "X-UI-Filterresults",
         "X-Mimecast-Bulk-Signature", "X-SPAM-LEVEL"}) {
-    EXPECT_EQ(make_record(name + ": Junk\n" + kPlain), make_record(kPlain)) << name;
+    EXPECT_EQ(make_record(fmt::format("{}: Junk\n{}", name, kPlain)), make_record(kPlain)) << name;
   }
   for (const std::string senders : {"X-YMail-OSG", "X-Apple-Base-Url", "UI-OutboundReport"}) {
-    EXPECT_EQ(make_record(senders + ": a\n" + kPlain).excerpt.field(senders), "a");
+    EXPECT_EQ(make_record(fmt::format("{}: a\n{}", senders, kPlain)).excerpt.field(senders), "a");
   }
 }
 
