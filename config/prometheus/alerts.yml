@@ -27,3 +27,14 @@ groups:
         labels: {severity: info}
         annotations:
           summary: "nbmilter on {{ $labels.instance }} has learned nothing for 90 days"
+      - alert: NbmilterTrainingStopped
+        expr: time() - (nbmilter_training_due_timestamp_seconds > 0) > 12 * 3600
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "nbmilter on {{ $labels.instance }} has stopped training; run nbmilter doctor"
+      - alert: NbmilterLabelsSetAside
+        expr: nbmilter_labels_set_aside - min_over_time(nbmilter_labels_set_aside[7d]) >= 10
+        labels: {severity: info}
+        annotations:
+          summary: "nbmilter doubts new labels; nbmilter status on {{ $labels.instance }} says whose, and how to accept or drop them"

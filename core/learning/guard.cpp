@@ -21,18 +21,19 @@ constexpr double kHamShareAtEvenOdds = 0.2;
 constexpr double kSpamShareAtThreshold = 0.5;
 constexpr size_t kMinSpamToJudge = 50;
 
-std::vector<double> weigh(const Model& model, const Corpus& corpus, const Indexes& indexes) {
-  std::vector<double> evidence(indexes.size());
+std::vector<double> scores_of(const Knowledge& knowledge, const Corpus& corpus, const Indexes& indexes) {
+  std::vector<double> scores(indexes.size());
   parallel_for(indexes.size(), [&](size_t at) {
-    evidence[at] = sum_of(model.classifier().weigh(read_message(corpus.record(indexes[at]))));
+    scores[at] = judge(read_message(corpus.record(indexes[at])), knowledge).score.value().log_odds;
   });
-  return evidence;
+  return scores;
 }
 
-// Two models' evidence on the same messages.
+// Two models' scores of the same messages.
 struct Comparison {
-  Comparison(const Model& old_model, const Model& new_model, const Corpus& corpus, const Indexes& indexes)
-      : before(weigh(old_model, corpus, indexes)), after(weigh(new_model, corpus, indexes)) {}
+  Comparison(const Knowledge& old_model, const Knowledge& new_model, const Corpus& corpus,
+             const Indexes& indexes)
+      : before(scores_of(old_model, corpus, indexes)), after(scores_of(new_model, corpus, indexes)) {}
 
   Shift shift(double cut) const {
     Shift shift{before.size(), 0, 0};
@@ -47,14 +48,16 @@ struct Comparison {
   std::vector<double> after;
 };
 
-std::optional<Harm> find_harm(const Comparison& ham, const Comparison& spam, double threshold_evidence) {
+std::optional<Harm> find_harm(const Comparison& ham, const Comparison& spam, const Proposal& proposal) {
+  const double threshold = logit(proposal.threshold);
+  const double even_odds = logit(proposal.proposed.prior);
   for (const auto& [cut, share] :
-       {std::pair(threshold_evidence, kHamShareAtThreshold), {0, kHamShareAtEvenOdds}}) {
+       {std::pair(threshold, kHamShareAtThreshold), {even_odds, kHamShareAtEvenOdds}}) {
     const Shift at = ham.shift(cut);
     if (at.flags_clearly_more(share))
       return Harm{Label::ham, at.messages, at.newly_flagged - at.newly_passed};
   }
-  const Shift at = spam.shift(threshold_evidence);
+  const Shift at = spam.shift(threshold);
   const Shift undone{at.messages, at.newly_passed, at.newly_flagged};
   if (at.messages < kMinSpamToJudge || !undone.flags_clearly_more(kSpamShareAtThreshold)) return std::nullopt;
   return Harm{Label::spam, at.messages, at.newly_passed - at.newly_flagged};
@@ -94,12 +97,13 @@ Indexes newest_quarter(const Indexes& indexes) {
 }
 
 // All of them, if there is no model to ask.
-Indexes disputed_by(const Model* model, const Corpus& corpus, const Indexes& indexes) {
-  if (model == nullptr) return indexes;
-  const std::vector<double> evidence = weigh(*model, corpus, indexes);
+Indexes disputed_by(const Knowledge& knowledge, const Corpus& corpus, const Indexes& indexes) {
+  if (!knowledge.classifier) return indexes;
+  const std::vector<double> scores = scores_of(knowledge, corpus, indexes);
   Indexes disputed;
   for (size_t at = 0; at < indexes.size(); ++at) {
-    if ((evidence[at] >= 0) != (corpus.label(indexes[at]) == Label::spam)) disputed.push_back(indexes[at]);
+    if ((scores[at] >= logit(knowledge.prior)) != (corpus.label(indexes[at]) == Label::spam))
+      disputed.push_back(indexes[at]);
   }
   return disputed;
 }
@@ -117,12 +121,12 @@ std::optional<Harm> run_trial(const Proposal& proposal, const Groups& groups) {
       if (std::ranges::binary_search(ham, index) || std::ranges::binary_search(spam, index)) continue;
       if (with_new_labels || proposal.trusted.has(corpus.entries()[index])) indexes.push_back(index);
     }
-    return Model::train(CorpusSubset(corpus, std::move(indexes)), proposal.settings);
+    return Knowledge::of(Model::train(CorpusSubset(corpus, std::move(indexes)), proposal.settings),
+                         proposal.proposed.prior);
   };
   const auto without = train(false);
   const auto with = train(true);
-  return find_harm({*without, *with, corpus, ham}, {*without, *with, corpus, spam},
-                   proposal.threshold_evidence);
+  return find_harm({without, with, corpus, ham}, {without, with, corpus, spam}, proposal);
 }
 
 }  // namespace
@@ -133,30 +137,30 @@ bool Shift::flags_clearly_more(double share) const {
   return gain > share * static_cast<double>(messages) && gain >= by_chance;
 }
 
-GuardFindings review(const Proposal& proposal) {
+GuardFindings guard(const Proposal& proposal) {
   const StoreCorpus& corpus = proposal.corpus;
   const Groups groups(corpus, proposal.trusted);
-  GuardFindings review;
-  if (proposal.current != nullptr) {
+  GuardFindings findings;
+  if (proposal.current.classifier) {
     // To relabel a few messages is a correction. To relabel most of the ham is not.
     const Indexes& trusted_ham =
         groups.former_ham.size() > groups.ham.size() ? groups.former_ham : groups.ham;
-    const Comparison ham(*proposal.current, proposal.model, corpus, spread(trusted_ham));
-    const Comparison spam(*proposal.current, proposal.model, corpus, spread(groups.spam));
-    review.ham = ham.shift(proposal.threshold_evidence);
-    review.spam = spam.shift(proposal.threshold_evidence);
+    const Comparison ham(proposal.current, proposal.proposed, corpus, spread(trusted_ham));
+    const Comparison spam(proposal.current, proposal.proposed, corpus, spread(groups.spam));
+    findings.ham = ham.shift(logit(proposal.threshold));
+    findings.spam = spam.shift(logit(proposal.threshold));
     if (proposal.same_settings && !groups.fresh.empty()) {
-      review.objection = find_harm(ham, spam, proposal.threshold_evidence);
+      findings.objection = find_harm(ham, spam, proposal);
     }
   }
   const Indexes disputed = disputed_by(proposal.current, corpus, groups.fresh);
-  if (!review.objection && disputed.size() >= kMinDisputedForTrial)
-    review.objection = run_trial(proposal, groups);
-  if (!review.objection) return review;
+  if (!findings.objection && disputed.size() >= kMinDisputedForTrial)
+    findings.objection = run_trial(proposal, groups);
+  if (!findings.objection) return findings;
   for (const size_t index : disputed.empty() ? groups.fresh : disputed) {
-    review.suspects.push_back(corpus.entries()[index]);
+    findings.suspects.push_back(corpus.entries()[index]);
   }
-  return review;
+  return findings;
 }
 
 }  // namespace nbmilter

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/judge/judge.h"
 #include "core/store/generations.h"
 
 namespace nbmilter {
@@ -38,13 +39,13 @@ struct GuardFindings {
 struct Proposal {
   const StoreCorpus& corpus;
   const TrainingSettings& settings;
-  const Model& model;      // made of those two
-  const Model* current;    // null if it cannot be loaded
+  Knowledge proposed;      // made of those two
+  Knowledge current;       // has no classifier if the model cannot be loaded
   const Members& trusted;  // what the current model was made of
   bool same_settings;
-  double threshold_evidence;  // the evidence at which the site tags mail
+  double threshold;  // at which the site tags mail
 };
 
-GuardFindings review(const Proposal& proposal);
+GuardFindings guard(const Proposal& proposal);
 
 }  // namespace nbmilter

@@ -1,13 +1,20 @@
 #include "core/learning/retraining.h"
 
 #include <algorithm>
+#include <map>
 
+#include "core/learning/retention.h"
+#include "core/learning/vetting.h"
 #include "core/store/forgetting.h"
+#include "core/store/health.h"
 
 namespace nbmilter {
 namespace {
 
 using Outcome = Retraining::Outcome;
+
+// A source with under a tenth as many suspect labels as the worst one is first taken for a bystander.
+constexpr size_t kBystanderRatio = 10;
 
 class Retrainer {
  public:
@@ -16,30 +23,20 @@ class Retrainer {
 
   Retraining run() {
     store_.verify();
-    const std::vector<Entry> messages = list_messages(store_);
-    if (live_ != nullptr) {
-      trusted_ = read_members(store_, *live_);
-      load_current();
-    }
-    Selection selection = select_messages(messages, options_.learning, now_);
-    if (const auto reason = reason_to_rest(selection)) {
-      result_.outcome = *reason;
+    if (live_ != nullptr) load_current();
+    if (options_.unattended && generations_.on_hold()) {
+      result_.outcome = Outcome::on_hold;
       return std::move(result_);
     }
-    result_.over_share = std::move(selection.over_share);
-    const StoreCorpus corpus(store_, std::move(selection.chosen));
-    result_.model = Model::train(corpus, options_.training);
-    const bool unchanged = live_ != nullptr && live_->id == result_.model->info().id;
-    if (live_ != nullptr && !unchanged) {
-      result_.review = review({corpus, options_.training, *result_.model, current_.get(), trusted_,
-                               live_->recipe == recipe_, options_.threshold_evidence});
+    const std::vector<Entry> as_stored = list_labels(store_);
+    labels_ = as_stored;
+    select();
+    if (!options_.unattended || options_.force || !is_current()) {
+      labels_ = vet_labels(store_, std::move(labels_));
+      if (options_.force) accept_all();
+      result_.outcome = build();
     }
-    if (result_.review.objection && !options_.force) {
-      result_.outcome = Outcome::refused;
-    } else {
-      result_.outcome = unchanged ? Outcome::unchanged : Outcome::published;
-      commit(corpus, selection.expired);
-    }
+    commit(as_stored);
     return std::move(result_);
   }
 
@@ -47,6 +44,7 @@ class Retrainer {
   // Only the postmaster may replace one that is damaged or newer: while a site is being upgraded, its hosts'
   // timers would otherwise take turns.
   void load_current() {
+    last_ = {read_members(store_, *live_), live_->built_at};
     try {
       current_ = read_model(store_, live_->id);
     } catch (const OutdatedModel&) {
@@ -56,22 +54,83 @@ class Retrainer {
     }
   }
 
-  std::optional<Outcome> reason_to_rest(const Selection& selection) const {
-    if (!options_.unattended) return std::nullopt;
-    if (generations_.on_hold()) return Outcome::on_hold;
-    if (!is_enough_to_train(selection.chosen)) return Outcome::too_little_mail;
-    const bool is_current = live_ != nullptr && live_->recipe == recipe_ && current_ &&
-                            current_->info().unicode >= unicode_version() && selection.expired.empty() &&
-                            Members(selection.chosen) == trusted_;
-    return is_current ? std::optional(Outcome::nothing_new) : std::nullopt;
+  void select() {
+    selection_ = select_messages(one_label_each(labels_));
+    expired_ = take_expired(selection_, last_, options_.learning, now_);
   }
 
-  void commit(const StoreCorpus& corpus, std::span<const Entry> expired) {
+  bool is_current() const {
+    return current_ && live_->recipe == recipe_ && current_->info().unicode >= unicode_version() &&
+           Members(selection_.chosen) == last_.members;
+  }
+
+  void accept_all() {
+    for (Entry& entry : labels_) {
+      if (entry.is_set_aside()) entry.review = Review::accepted;
+    }
+  }
+
+  // Each objection of the guard takes new labels out, so this ends.
+  Outcome build() {
+    while (true) {
+      select();
+      result_.model = nullptr;
+      result_.findings = {};
+      if (options_.unattended && is_current()) return Outcome::nothing_new;
+      // Otherwise Model::train says what is missing.
+      if ((options_.unattended || result_.harm_averted) && !is_enough_to_train(selection_.chosen))
+        return Outcome::too_little_mail;
+      const StoreCorpus corpus(store_, selection_.chosen);
+      result_.model = Model::train(corpus, options_.training);
+      if (live_ == nullptr) return Outcome::published;
+      if (live_->id == result_.model->info().id) return Outcome::unchanged;
+      result_.findings = guard({corpus, options_.training, Knowledge::of(result_.model, options_.prior),
+                                Knowledge::of(current_, options_.prior), last_.members,
+                                live_->recipe == recipe_, options_.threshold});
+      if (!result_.findings.objection || is_guard_overruled()) return Outcome::published;
+      refuse_new_labels();
+    }
+  }
+
+  bool is_guard_overruled() const {
+    return options_.force || std::ranges::any_of(result_.findings.suspects, [](const Entry& entry) {
+             return entry.review == Review::accepted;
+           });
+  }
+
+  // Those of the users behind the objection or, if that was tried, everybody's.
+  void refuse_new_labels() {
+    std::map<std::string_view, size_t> suspects;
+    size_t most = 0;
+    for (const Entry& entry : result_.findings.suspects) most = std::max(most, ++suspects[entry.user]);
+    const bool spares_bystanders = !result_.harm_averted;
+    if (!result_.harm_averted) result_.harm_averted = result_.findings.objection;
+    for (Entry& entry : labels_) {
+      if (entry.is_set_aside() || last_.members.has(entry)) continue;
+      if (spares_bystanders && suspects[entry.user] * kBystanderRatio < most) continue;
+      entry.review = Review::refused;
+      result_.refused.push_back(entry);
+    }
+  }
+
+  void commit(const std::vector<Entry>& as_stored) {
     Transaction transaction(store_, Access::exclusive);
-    publish(store_, *result_.model, recipe_, Members(corpus.entries()), options_.learning.keep_models, now_);
-    expire(store_, expired);
+    for (size_t index = 0; index < labels_.size(); ++index) {
+      if (labels_[index].review != as_stored[index].review)
+        write_review(store_, labels_[index], labels_[index].review);
+    }
+    if (result_.model)
+      publish(store_, *result_.model, recipe_, Members(selection_.chosen), options_.learning.keep_models,
+              now_);
+    if (result_.outcome != Outcome::too_little_mail) {
+      expire(store_, expired_);
+      result_.expired = expired_.size();
+    }
+    // With a model in force, too little mail means that training has stopped.
+    if (result_.outcome != Outcome::too_little_mail || live_ == nullptr)
+      note_training(store_, now_, options_.unattended);
     transaction.commit();
-    result_.expired = expired.size();
+    if (result_.model) result_.over_share = std::move(selection_.over_share);
   }
 
   Database& store_;
@@ -80,8 +139,11 @@ class Retrainer {
   const std::string recipe_;
   const Generations generations_ = read_generations(store_);
   const Generation* const live_ = generations_.live();
-  Members trusted_;
+  LastModel last_;
   std::shared_ptr<const Model> current_;
+  std::vector<Entry> labels_;
+  Selection selection_;
+  std::vector<Entry> expired_;
   Retraining result_;
 };
 

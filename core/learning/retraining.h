@@ -5,31 +5,33 @@
 #include <memory>
 
 #include "core/learning/guard.h"
-#include "core/learning/selection.h"
+#include "core/learning/learning_settings.h"
 
 namespace nbmilter {
 
 struct RetrainingOptions {
   TrainingSettings training;
   LearningSettings learning;
-  double threshold_evidence = 0;
-  bool force = false;       // publish whatever the guard says
+  double prior = kDefaultPrior;
+  double threshold = kDefaultThreshold;
+  bool force = false;       // accept every label that would be set aside
   bool unattended = false;  // train only if something is new, and respect a rollback
 };
 
 struct Retraining {
   enum class Outcome : uint8_t {
-    too_little_mail,  // this and the next two only when unattended
-    nothing_new,
+    too_little_mail,  // when unattended, or once labels are set aside
+    nothing_new,      // this and the next only when unattended
     on_hold,
     unchanged,  // the same model came out
-    refused,
     published,
   };
 
   Outcome outcome = Outcome::nothing_new;
   std::shared_ptr<const Model> model;  // null if none was built
-  GuardFindings review;
+  GuardFindings findings;              // on that model
+  std::optional<Harm> harm_averted;    // by refusing labels
+  std::vector<Entry> refused;
   std::vector<Entry> over_share;
   size_t expired = 0;
 };

@@ -3,21 +3,19 @@
 
 #include <vector>
 
-#include "core/learning/learning_settings.h"
 #include "core/store/messages.h"
 
 namespace nbmilter {
 
 struct Selection {
   std::vector<Entry> chosen;
-  std::vector<Entry> over_share;  // stay in the store, unused: one user gave too many
-  std::vector<Entry> expired;     // to be removed from the store
+  // These stay in the store, unused.
+  std::vector<Entry> over_share;  // one user gave too many
+  std::vector<Entry> set_aside;
 };
 
-// Limits each user's share of a class, preferring their newest mail. The postmaster's mail has no limit.
+// Takes one label for each message. Limits each user's share of a class, preferring their newest mail.
 Selection select_messages(std::vector<Entry> messages);
-// The same, after retention by age and count.
-Selection select_messages(std::vector<Entry> messages, const LearningSettings& settings, Timestamp now);
 
 bool is_enough_to_train(const std::vector<Entry>& messages);
 

@@ -27,15 +27,13 @@ class BodyOutline : public MimeHandler {
     is_own_text_ = is_text && !entity.in_message && !entity.is_marked_attached() && entity.filename().empty();
   }
 
-  // Mailboxes quote "From " with a '>', and differ in their empty lines.
+  // Mailboxes quote "From " with a '>', and not all take it off again.
   void body(const Entity& /*entity*/, std::string_view bytes) override {
     if (!is_own_text_) return;
     const size_t start = outline_.size();
     outline_ += bytes;
-    const auto is_layout = [](char c) { return c == '>' || c == '\n'; };
-    outline_.erase(
-        std::remove_if(outline_.begin() + static_cast<ptrdiff_t>(start), outline_.end(), is_layout),
-        outline_.end());
+    outline_.erase(std::remove(outline_.begin() + static_cast<ptrdiff_t>(start), outline_.end(), '>'),
+                   outline_.end());
   }
 
   void end_body(const Entity& /*entity*/, bool /*has_children*/) override {}
@@ -55,8 +53,13 @@ std::string last_word(std::string_view subject) {
 std::string identify(const Excerpt& excerpt) {
   const std::vector<Field> fields = excerpt.fields();
   std::string outline;
-  for (const std::string_view name : {"message-id", "date", "from", "to"}) {
+  for (const std::string_view name :
+       {"message-id", "date", "from", "to", "cc", "sender", "reply-to", "list-id"}) {
     outline.append(first_value(fields, name)) += '\n';
+  }
+  // The same text sent twice is two messages.
+  for (const auto& [name, value] : fields) {
+    if (equal_ignoring_case(name, "received")) outline.append(value) += '\n';
   }
   outline += last_word(first_value(fields, "subject"));
   // What a condensed body holds depends on how the release reads HTML.

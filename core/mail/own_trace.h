@@ -13,7 +13,7 @@ bool is_delivery_or_filter_hop(std::string_view received);
 // Picks out the fields that the site's MTA writes after the milter has run. A stored message does not say
 // which Received fields are the site's, so this takes each one that Postfix, Sendmail or an LMTP server could
 // have written, down to the first that another program wrote. To take too many is safe: they are then left
-// out on the wire too.
+// out on the wire too. Ids rest on this rule, so a change to it needs a migration.
 class OwnTrace {
  public:
   // Call it for the fields of one header in their order. `name` is in lower case.

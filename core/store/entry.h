@@ -32,6 +32,10 @@ struct Entry {
   Review review = Review::none;
   bool vouched_for = false;  // from one_label_each: the postmaster gives or has accepted this label
 
+  // The user less any domain: Dovecot may know as "ann" whom the folders know as "ann@example.org".
+  std::string_view person() const { return std::string_view(user).substr(0, user.find('@', 1)); }
+  // In seconds. Mail that is dated after it was learned counts as undated.
+  int64_t believable_date() const { return sent_at <= (learned_at + kDay) / kSecond ? sent_at : 0; }
   bool is_set_aside() const { return review == Review::doubted || review == Review::refused; }
 };
 

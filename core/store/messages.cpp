@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
+#include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "core/store/forgetting.h"
@@ -149,7 +151,11 @@ void write_review(Database& store, const Entry& entry, Review review) {
 }
 
 std::vector<Entry> list_labels(Database& store) {
-  return select_labels(store, "SELECT * FROM labels", {});
+  std::vector<Entry> labels = select_labels(store, "SELECT * FROM labels", {});
+  // Here, since each database has an order of its own for text.
+  std::ranges::sort(labels, {},
+                    [](const Entry& entry) { return std::tie(entry.id, entry.user, entry.reported); });
+  return labels;
 }
 
 std::vector<Entry> list_messages(Database& store) {

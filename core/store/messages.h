@@ -46,7 +46,7 @@ bool write_label(Database& store, const Entry& entry);
 // For the label with this entry's message and source, if it still says the same.
 void write_review(Database& store, const Entry& entry, Review review);
 
-// All of them, in no order.
+// All of them, in order of their ids.
 std::vector<Entry> list_labels(Database& store);
 // The same through one_label_each.
 std::vector<Entry> list_messages(Database& store);

@@ -8,6 +8,7 @@
 #include "core/codec/packing.h"
 #include "core/mail/excerpter.h"
 #include "core/mail/identity.h"
+#include "core/mail/unwrapping.h"
 #include "core/mail/version1/former_id.h"
 #include "core/os/ordered_pool.h"
 #include "core/store/forgetting.h"
@@ -107,7 +108,7 @@ void convert_members(Database& store, const NewIds& new_ids) {
 }  // namespace
 
 Record record_from_version1(const Excerpt& excerpt) {
-  Record record = make_record(version1::without_sizes(excerpt.bytes));
+  Record record = unwrapped(make_record(version1::without_sizes(excerpt.bytes)), {});
   record.limits.add(Limits::from_names(excerpt.field("X-Nbmilter-Limits")));
   return record;
 }

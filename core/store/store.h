@@ -18,6 +18,8 @@ Timestamp current_time();
 
 // For a command that the postmaster waits for, which may queue behind a large import.
 inline constexpr Timeouts kLongTimeouts{std::chrono::minutes(30), std::chrono::minutes(31)};
+// For a command that only looks.
+inline constexpr Timeouts kCheckTimeouts{std::chrono::seconds(2), std::chrono::seconds(10)};
 // For a caller that has something better to do than wait.
 inline constexpr Timeouts kShortTimeouts{std::chrono::milliseconds(20), std::chrono::seconds(2)};
 

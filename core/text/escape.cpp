@@ -6,6 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/text/ascii.h"
 #include "core/text/utf8.h"
 
 namespace nbmilter {
@@ -28,6 +29,14 @@ std::string printable(std::string_view text) {
 
 std::string json_string(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+}
+
+std::string shell_word(std::string_view text) {
+  const auto is_plain = [](char c) { return is_alphanumeric(c) || contains("@._+-", {&c, 1}); };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+  std::string quoted = "'";
+  for (const char c : printable(text)) quoted += c == '\'' ? "'\\''" : std::string(1, c);
+  return quoted + '\'';
 }
 
 std::string html_escaped(std::string_view text) {

@@ -13,6 +13,9 @@ std::string printable(std::string_view text);
 // A JSON string with its quotes. Broken UTF-8 becomes U+FFFD.
 std::string json_string(std::string_view text);
 
+// One word of a shell command, quoted if it has to be.
+std::string shell_word(std::string_view text);
+
 // For HTML content and quoted attributes.
 std::string html_escaped(std::string_view text);
 

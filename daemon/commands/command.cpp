@@ -29,6 +29,7 @@ constexpr std::array kCommands = {
     Command{"explain", "Show what was read from a message and what weighed most", explain_command},
     Command{"learn", "Record messages as spam or ham for the next training", learn_command},
     Command{"forget", "Remove messages from the store", forget_command},
+    Command{"accept", "Use labels that training has set aside", accept_command},
     Command{"export", "Write the store's mail to mbox files", export_command},
     Command{"evaluate", "Measure accuracy on labelled mail and recommend thresholds", evaluate_command},
     Command{"terms", "List the words of a class", terms_command},

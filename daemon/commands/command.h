@@ -55,6 +55,7 @@ Action classify_command(Arguments& arguments);
 Action explain_command(Arguments& arguments);
 Action learn_command(Arguments& arguments);
 Action forget_command(Arguments& arguments);
+Action accept_command(Arguments& arguments);
 Action export_command(Arguments& arguments);
 Action evaluate_command(Arguments& arguments);
 Action terms_command(Arguments& arguments);

@@ -58,6 +58,8 @@ int examine(const Invocation& invocation, const std::string& postfix_folder) {
         "postfix", [&] { return check_postfix(settings, postfix_folder); },
         "run postfix check, or name the right folder with --postfix-config");
   }
+  faults += run_check(
+      "learning", [&] { return check_learning(settings); }, fix);
   return faults == 0 ? EX_OK : EX_CONFIG;
 }
 

@@ -70,13 +70,14 @@ int export_store(const std::string& folder, const Settings& settings) {
   SiteStore store(settings);
   const Transaction snapshot(store.database(), Access::read);
   store.database().verify();
-  const Selection selection = select_messages(list_messages(store.database()));
+  Selection selection = select_messages(list_messages(store.database()));
+  std::vector<Entry> unused = std::move(selection.over_share);
+  unused.insert(unused.end(), selection.set_aside.begin(), selection.set_aside.end());
 
   as_caller([&] {
     Export files(folder);
     files.write(StoreCorpus(store.database(), selection.chosen), "");
-    if (!selection.over_share.empty())
-      files.write(StoreCorpus(store.database(), selection.over_share), "unused-");
+    if (!unused.empty()) files.write(StoreCorpus(store.database(), unused), "unused-");
     fmt::print("{}", files.finish());
   });
   return EX_OK;

@@ -8,14 +8,13 @@
 #include "core/text/json.h"
 #include "daemon/commands/command.h"
 #include "daemon/commands/training_report.h"
+#include "daemon/console/set_aside.h"
 #include "daemon/console/times.h"
 #include "daemon/site/running_daemon.h"
 #include "daemon/site/site_store.h"
 
 namespace nbmilter {
 namespace {
-
-constexpr Timeouts kTimeouts{std::chrono::seconds(2), std::chrono::seconds(10)};
 
 struct Status {
   Timestamp now = current_time();
@@ -24,6 +23,7 @@ struct Status {
   size_t spam = 0;
   size_t unlearned = 0;
   size_t over_share = 0;
+  Health health;
   Generations generations;
   std::optional<ModelInfo> model;
   std::optional<Timestamp> model_age;
@@ -36,22 +36,26 @@ struct Status {
 };
 
 Status look(const Settings& settings) {
-  SiteStore site(settings, kTimeouts);
+  SiteStore site(settings, kCheckTimeouts);
   Database& store = site.database();
   const Transaction snapshot(store, Access::read);
   store.verify();
   Status status;
   status.store = store.name();
   status.generations = read_generations(store);
+  status.health = read_health(store, status.now);
   status.hosts = list_hosts(store, status.now);
   status.daemon = find_running_daemon(settings.state_dir);
 
-  const std::vector<Entry> messages = list_messages(store);
+  std::vector<Entry> labels = list_labels(store);
+  const Selection selection = select_messages(one_label_each(labels));
+  // The counts go by what was said last, whether or not it is set aside.
+  for (Entry& entry : labels) entry.review = Review::none;
+  const std::vector<Entry> messages = one_label_each(std::move(labels));
   status.spam = std::ranges::count(messages, Label::spam, &Entry::label);
   status.ham = messages.size() - status.spam;
   const Generation* live = status.generations.live();
   const Members learned = live != nullptr ? read_members(store, *live) : Members();
-  const Selection selection = select_messages(messages);
   status.unlearned =
       std::ranges::count_if(selection.chosen, [&](const Entry& entry) { return !learned.has(entry); });
   status.over_share = selection.over_share.size();
@@ -89,6 +93,7 @@ void print_text(const Status& status) {
   line("Messages", fmt::format("{} ham, {} spam", status.ham, status.spam));
   line("Unlearned", fmt::format("{} new or relabelled since the model was built", status.unlearned));
   if (status.over_share > 0) line("Unused", fmt::format("{} over one user's share", status.over_share));
+  fmt::print("{}", set_aside_lines(status.health));
   if (const auto& model = status.model) {
     line("Model", fmt::format("{} ({}), from {} ham and {} spam", model->id, model->classifier, model->ham,
                               model->spam));
@@ -100,6 +105,10 @@ void print_text(const Status& status) {
                       : "none; `nbmilter train` builds one");
   }
   if (status.generations.on_hold()) line("Timer", "on hold since a rollback; `nbmilter train` ends that");
+  if (status.health.has_training_stopped(status.now)) {
+    line("Training", fmt::format("none has finished for {}; `nbmilter doctor` says what to do",
+                                 format_age(status.health.training_delay(status.now))));
+  }
   line("Daemon", describe_daemon(status));
   for (const Generation& generation : status.generations.kept) {
     const bool is_withdrawn = generation.state == Generation::State::withdrawn;
@@ -128,12 +137,21 @@ void print_json(const Status& status) {
       {"held_out_error",
        is_measured ? Json(1.0 * model->held_out.mistakes / model->held_out.messages) : Json()},
       {"on_hold", status.generations.on_hold()},
+      {"training_stopped", status.health.has_training_stopped(status.now)},
       {"daemon_running", status.daemon.has_value()},
       {"daemon_has_model", status.daemon_has_model()},
+      {"set_aside", Json::array()},
       {"generations", Json::array()},
       {"hosts", Json::array()},
   };
   for (const Generation& generation : status.generations.kept) json["generations"].push_back(generation.id);
+  for (const SetAside& source : status.health.set_aside) {
+    json["set_aside"].push_back({{"user", source.user.empty() ? Json() : Json(source.user)},
+                                 {"ham", source.ham},
+                                 {"spam", source.spam},
+                                 {"accept", command_to_accept(source)},
+                                 {"drop", command_to_drop(source)}});
+  }
   for (const Host& host : status.hosts) {
     json["hosts"].push_back({{"name", host.name},
                              {"state_dir", host.state_dir},

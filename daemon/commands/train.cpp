@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/store/scans.h"
 #include "daemon/commands/command.h"
 #include "daemon/commands/import.h"
@@ -43,16 +45,17 @@ bool adopt_store(const std::filesystem::path& file, Database& store) {
 int build_model(const Options& options, const Settings& settings, SiteStore& store) {
   Progress progress;
   progress.show("Building the model");
-  const double threshold_evidence = logit(settings.threshold) - logit(settings.prior);
-  const Retraining retraining =
-      retrain(store.database(),
-              {settings.training, settings.learning, threshold_evidence, options.force, options.if_new},
-              current_time());
+  const Retraining retraining = retrain(store.database(),
+                                        {settings.training, settings.learning, settings.prior,
+                                         settings.threshold, options.force, options.if_new},
+                                        current_time());
   progress.clear();
   const std::string news = store.put_model_in_force(retraining.model);
   print_retraining(retraining, store.database());
   fmt::print("{}", news);
-  return retraining.outcome == Retraining::Outcome::refused ? EX_DATAERR : EX_OK;
+  // Users' mistakes are routine. The postmaster should know that their own command did not take effect.
+  const bool refused_own = std::ranges::any_of(retraining.refused, &std::string::empty, &Entry::user);
+  return refused_own && !options.if_new ? EX_DATAERR : EX_OK;
 }
 
 int train(const Options& options, const Settings& settings) {
@@ -86,7 +89,7 @@ int train(const Options& options, const Settings& settings) {
 Action train_command(Arguments& arguments) {
   auto options = std::make_shared<Options>();
   options->import.declare(arguments);
-  arguments.flag("--force", options->force, "Use the new model even if it flags clearly more ham");
+  arguments.flag("--force", options->force, "Accept every label that is or would be set aside");
   arguments.flag("--if-new", options->if_new,
                  "For timers: train only if something is new, no one else is training and no rollback holds");
   arguments.text("--from-store", "FILE", options->from_store, "Copy in an SQLite store, with its models");

@@ -1,62 +1,28 @@
 #include "daemon/commands/training_report.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <map>
 
-#include "core/mail/header_text.h"
-#include "core/text/escape.h"
 #include "daemon/console/output.h"
-#include "daemon/console/times.h"
+#include "daemon/console/set_aside.h"
 
 namespace nbmilter {
 namespace {
 
 using Outcome = Retraining::Outcome;
 
-constexpr size_t kUsersNamed = 10;
-constexpr size_t kMessagesNamed = 5;  // for each user
-
-// The user with the most comes first.
-std::vector<std::vector<Entry>> by_user(const std::vector<Entry>& entries) {
-  std::map<std::string_view, std::vector<Entry>> groups;
-  for (const Entry& entry : entries) groups[entry.user].push_back(entry);
-  std::vector<std::vector<Entry>> users;
-  users.reserve(groups.size());
-  for (auto& [user, group] : groups) users.push_back(std::move(group));
-  std::ranges::stable_sort(users, std::greater(), &std::vector<Entry>::size);
-  users.resize(std::min(users.size(), kUsersNamed));
-  return users;
+void print_over_share(const std::vector<Entry>& entries) {
+  std::map<std::string_view, size_t> counts;
+  for (const Entry& entry : entries) ++counts[entry.user];
+  for (const auto& [user, count] : counts)
+    fmt::print("Left out {} messages from {}, over one user's share.\n", count, user);
 }
 
-std::string describe_refusal(const Harm& harm, const std::vector<Entry>& suspects, Database& store) {
-  std::string text = fmt::format(
-      "kept the current model: with the new mail, {} more of the {} trusted {} tested {}\n"
-      "Behind the change:\n",
-      harm.worse, harm.tested, name_of(harm.label),
-      harm.label == Label::ham ? "look like spam" : "would pass");
-  for (std::vector<Entry>& entries : by_user(suspects)) {
-    const auto [first, last] = std::ranges::minmax(entries, {}, &Entry::learned_at);
-    text += fmt::format("{} from {}, learned {} to {}\n", entries.size(),
-                        first.user.empty() ? "the postmaster (no --user)" : first.user,
-                        format_time(first.learned_at), format_time(last.learned_at));
-    entries.resize(std::min(entries.size(), kMessagesNamed));
-    const StoreCorpus named(store, entries);
-    for (size_t index = 0; index < named.size(); ++index) {
-      text += fmt::format("  {}  as {}", entries[index].id, name_of(entries[index].label));
-      if (isatty(STDERR_FILENO) != 0) {
-        text += ": " +
-                printable(utf8_prefix(decode_header_text(named.record(index).excerpt.field("subject")), 60));
-      }
-      text += '\n';
-    }
-  }
-  return text +
-         "Take them back with `nbmilter forget --user NAME --since TIME` (either option is enough), or "
-         "accept\n"
-         "them with `nbmilter train --force`.";
+std::string describe_harm(const Harm& harm) {
+  return fmt::format("{} more of the {} trusted {} tested {}", harm.worse, harm.tested, name_of(harm.label),
+                     harm.label == Label::ham ? "would look like spam" : "would pass");
 }
 
 void print_model(const ModelInfo& info, std::string_view state) {
@@ -70,15 +36,17 @@ void print_model(const ModelInfo& info, std::string_view state) {
 }  // namespace
 
 void print_retraining(const Retraining& retraining, Database& store) {
-  for (const std::vector<Entry>& entries : by_user(retraining.over_share)) {
-    fmt::print("Left out {} messages from {}, over one user's share.\n", entries.size(),
-               entries.front().user);
+  if (retraining.harm_averted) {
+    std::fflush(stdout);
+    complain(fmt::format("set {} new labels aside: with them, {}", retraining.refused.size(),
+                         describe_harm(*retraining.harm_averted)));
   }
+  print_over_share(retraining.over_share);
   if (retraining.expired > 0) {
     fmt::print("Removed the {} oldest messages from the store, as retain_days and retain_messages ask.\n",
                retraining.expired);
   }
-  const auto& [ham, spam, objection, suspects] = retraining.review;
+  const auto& [ham, spam, objection, suspects] = retraining.findings;
   if (ham.messages + spam.messages > 0) {
     fmt::print(
         "Verdicts changed on trusted mail: {}. Of {} ham, {} now flagged and {} no longer; "
@@ -102,11 +70,9 @@ void print_retraining(const Retraining& retraining, Database& store) {
     case Outcome::published:
       print_model(retraining.model->info(), objection ? "is live, against the guard's advice" : "is live");
       break;
-    case Outcome::refused:
-      std::fflush(stdout);
-      complain(describe_refusal(objection.value_or(Harm()), suspects, store));
-      break;
   }
+  if (retraining.model || retraining.harm_averted)
+    fmt::print("{}", set_aside_lines(read_health(store, current_time())));
 }
 
 std::string describe_error(const HeldOut& held_out) {

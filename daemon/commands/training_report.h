@@ -5,8 +5,6 @@
 
 namespace nbmilter {
 
-// A refusal goes to stderr, with the reports behind it. Their subjects are shown only on a terminal, since a
-// log has more readers than the store, and `forget` cannot reach it.
 void print_retraining(const Retraining& retraining, Database& store);
 
 // "0.42% of 2400 messages"

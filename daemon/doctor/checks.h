@@ -26,6 +26,8 @@ using Diagnoses = std::vector<Diagnosis>;
 // Each throws Failure if it cannot look.
 Diagnoses check_permissions(const Settings& settings, const std::filesystem::path& config_path);
 Diagnoses check_model(const Settings& settings);
+// Root works as the owner of state_dir from then on, so it comes last.
+Diagnoses check_learning(const Settings& settings);
 Diagnoses check_daemon(const Settings& settings);
 // `config_folder` is empty for Postfix's default.
 Diagnoses check_postfix(const Settings& settings, const std::string& config_folder);

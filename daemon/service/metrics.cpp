@@ -74,6 +74,10 @@ struct Metrics::Series {
   prometheus::Family<Counter>& counters(const char* name, const char* help) const {
     return prometheus::BuildCounter().Name(name).Help(help).Register(*registry);
   }
+  prometheus::Gauge& plain_gauge(const char* name, const char* help) const {
+    return prometheus::BuildGauge().Name(name).Help(help).Register(*registry).Add({});
+  }
+
   Histogram& histogram(const char* name, const char* help, const Histogram::BucketBoundaries& buckets) const {
     return prometheus::BuildHistogram().Name(name).Help(help).Register(*registry).Add({}, buckets);
   }
@@ -90,11 +94,12 @@ struct Metrics::Series {
   prometheus::Family<Counter>& reloads = counters("nbmilter_reloads_total", "Reloads, by result");
   Counter& good_reloads = reloads.Add({{"result", "ok"}});
   Counter& failed_reloads = reloads.Add({{"result", "failed"}});
-  prometheus::Gauge& loaded = prometheus::BuildGauge()
-                                  .Name("nbmilter_last_load_successful")
-                                  .Help("0 if the config or the model on disk could not be used")
-                                  .Register(*registry)
-                                  .Add({});
+  prometheus::Gauge& loaded =
+      plain_gauge("nbmilter_last_load_successful", "0 if the config or the model on disk could not be used");
+  prometheus::Gauge& set_aside =
+      plain_gauge("nbmilter_labels_set_aside", "Labels that training does not use until they are accepted");
+  prometheus::Gauge& training_due = plain_gauge("nbmilter_training_due_timestamp_seconds",
+                                                "Since when a training has been due; 0 if none is");
   std::shared_ptr<Readings> readings;
   std::optional<prometheus::Exposer> exposer;
 };
@@ -139,6 +144,11 @@ void Metrics::count_error() {
 
 void Metrics::count_reload(bool succeeded) {
   (succeeded ? series_->good_reloads : series_->failed_reloads).Increment();
+}
+
+void Metrics::set_health(const Health& health) {
+  series_->set_aside.Set(static_cast<double>(health.labels_set_aside()));
+  series_->training_due.Set(static_cast<double>(health.training_due_since) / kSecond);
 }
 
 void Metrics::set_loaded(bool loaded) {

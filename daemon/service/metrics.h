@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/store/health.h"
 #include "daemon/milter/session.h"
 
 namespace nbmilter {
@@ -18,6 +19,7 @@ class Metrics {
   void count_reload(bool succeeded);
   // Whether the config and the model on disk could be used at the last start or reload.
   void set_loaded(bool loaded);
+  void set_health(const Health& health);
 
  private:
   struct Series;

@@ -59,6 +59,14 @@ class Server : public MilterHost {
     announce(loaded, loaded.succeeded() ? "reloaded" : "reload failed");
   }
 
+  std::vector<StoreJob> store_jobs(const std::filesystem::path& config_path) {
+    std::vector<StoreJob> jobs = {reporting_this_host(), renewing_the_model(config_path),
+                                  delivering_reports()};
+    if (metrics_)
+      jobs.push_back(watching_health([this](const Health& health) { metrics_->set_health(health); }));
+    return jobs;
+  }
+
   // The lock covers the copy of one pointer, at MAIL FROM; reading and scoring take none.
   std::shared_ptr<const Snapshot> snapshot() const override {
     const std::lock_guard lock(snapshot_mutex_);
@@ -123,8 +131,7 @@ void serve(const SettingsSource& read_settings, const std::filesystem::path& con
   Listener listener(settings);
   become_owner_of(settings.state_dir);
   Server server(settings);
-  start_store_thread([&server] { return server.snapshot(); },
-                     {reporting_this_host(), renewing_the_model(config_path), delivering_reports()});
+  start_store_thread([&server] { return server.snapshot(); }, server.store_jobs(config_path));
   std::thread([&] {
     run_milter(listener.descriptor(), server);
     log(Level::error, "libmilter gave up; syslog's mail facility has its reason");

@@ -13,6 +13,7 @@
 #include "core/store/spool.h"
 #include "core/text/escape.h"
 #include "daemon/service/log.h"
+#include "daemon/site/site_store.h"
 
 namespace nbmilter {
 namespace {
@@ -91,6 +92,13 @@ StoreJob reporting_this_host() {
     const std::string& model = round.snapshot.knowledge.model.id;
     if (!heartbeats.is_due(settings.store + model)) return;
     report_host(store, {host_name(), printable(settings.state_dir.string()), model, current_time()});
+  };
+}
+
+StoreJob watching_health(std::function<void(const Health&)> take) {
+  return [take = std::move(take), looks = Throttle()](const StoreRound& round) mutable {
+    if (store_exists(round.snapshot.settings) && looks.is_due(round.snapshot.knowledge.model.id))
+      take(read_health(round.store(), current_time()));
   };
 }
 

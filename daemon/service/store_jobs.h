@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "core/store/health.h"
 #include "daemon/service/store_thread.h"
 
 namespace nbmilter {
@@ -12,6 +13,9 @@ StoreJob delivering_reports();
 
 // On a shared store: tells it which model this host has.
 StoreJob reporting_this_host();
+
+// Hands on the store's health, once a minute and with each new model.
+StoreJob watching_health(std::function<void(const Health&)> take);
 
 // Has a model from an older release rebuilt and, on a shared store, fetches each new one.
 // `config_path` is empty if there is no config file.

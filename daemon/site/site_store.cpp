@@ -18,16 +18,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-std::unique_ptr<Database> open_existing_store(const Settings& settings) {
-  work_as_owner_of(settings.state_dir);
-  const std::filesystem::path file = sqlite_store_path(settings.state_dir);
-  if (settings.store.empty() && !std::filesystem::exists(file)) {
-    throw Failure(EX_NOINPUT,
-                  fmt::format("there is no store at {}; `nbmilter train` makes it", file.string()));
-  }
-  return open_store(settings.store, settings.state_dir);
-}
-
 class SnapshotCorpus : public Corpus {
  public:
   explicit SnapshotCorpus(const Settings& settings) : database_(open_existing_store(settings)) {}
@@ -88,6 +78,19 @@ std::string SiteStore::put_model_in_force(std::shared_ptr<const Model> at_hand) 
   if (id.empty() || !daemon || daemon->model_id == id) return {};
   if (daemon->ask_to_reload() && await_daemon_model(state_dir_, id)) return "The daemon has loaded it.\n";
   return "The daemon has not loaded it: run `systemctl reload nbmilter` and see its log.\n";
+}
+
+bool store_exists(const Settings& settings) {
+  return !settings.store.empty() || std::filesystem::exists(sqlite_store_path(settings.state_dir));
+}
+
+std::unique_ptr<Database> open_existing_store(const Settings& settings, const Timeouts& timeouts) {
+  work_as_owner_of(settings.state_dir);
+  if (!store_exists(settings)) {
+    throw Failure(EX_NOINPUT, fmt::format("there is no store at {}; `nbmilter train` makes it",
+                                          sqlite_store_path(settings.state_dir).string()));
+  }
+  return open_store(settings.store, settings.state_dir, timeouts);
 }
 
 std::unique_ptr<Corpus> open_stored_corpus(const Settings& settings) {

@@ -29,6 +29,12 @@ class SiteStore {
   std::unique_ptr<Database> database_;
 };
 
+// A shared store is taken to exist.
+bool store_exists(const Settings& settings);
+// Throws Failure if it does not.
+std::unique_ptr<Database> open_existing_store(const Settings& settings,
+                                              const Timeouts& timeouts = kLongTimeouts);
+
 // The mail that `train` would learn from, as it is now. Changes nothing; throws Failure if there is no store.
 std::unique_ptr<Corpus> open_stored_corpus(const Settings& settings);
 

@@ -39,7 +39,7 @@ class Installation:
         return self.site.run("doctor", "--postfix-config", self.etc, status=status, **options).stdout
 
     def expect_health(self):
-        assert re.findall(r"(?m)^\w+", self.doctor(os.EX_OK)) == ["ok"] * 6
+        assert re.findall(r"(?m)^\w+", self.doctor(os.EX_OK)) == ["ok"] * 7
 
     def expect(self, finding, fix, status=os.EX_CONFIG):
         """Returns the fix in full."""

@@ -4,6 +4,7 @@ import contextlib
 import os
 import pty
 import re
+import shlex
 import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -81,43 +82,133 @@ def test_forgetting_is_exact_and_lasts(site):
     assert "Forgot 500" in site.run("forget", "--since", "1d").stdout
 
 
-def test_the_guard_stops_poison_and_names_its_source(site):
+def set_aside(site):
+    return {source["user"]: (source["ham"], source["spam"]) for source in site.status()["set_aside"]}
+
+
+def mistakes(site):
+    """Of 100 unseen messages of each class."""
+    unseen = {"ham": made_up.ham(100, seed=7), "spam": made_up.spam(100, seed=7)}
+    folders = {
+        label: made_up.write_mbox(site.dir / f"unseen-{label}", mail) for label, mail in unseen.items()
+    }
+    return sum(
+        row["verdict"] != label for label, path in folders.items() for row in site.json("classify", path)
+    )
+
+
+def test_one_users_wrong_labels_are_set_aside_and_the_others_are_learned(site):
+    before = mistakes(site)
+    learn(site, "ham", made_up.spam(60, seed=1), "--user", "o'eve $x")
+    learn(site, "spam", made_up.spam(10, seed=2), "--user", "ann")
+    site.run("train", "--if-new")
+    assert "from 250 ham and 260 spam" in site.run("status").stdout
+    assert set_aside(site) == {"o'eve $x": (60, 0)}
+    assert mistakes(site) <= before + 1
+    assert "Nothing new" in site.run("train", "--if-new").stdout
+
+    (source,) = site.status()["set_aside"]
+    for command in "status", "doctor":
+        shown = site.run(command, status=None).stdout
+        assert source["accept"] in shown and source["drop"] in shown
+    learn(site, "ham", made_up.ham(5, seed=3), "--user", "o'eve $x")
+    assert "Would forget 60" in site.run(*shlex.split(source["drop"])[1:], "--dry-run").stdout
+    assert counts(site)[0] == 315
+    site.run(*shlex.split(source["drop"])[1:])
+    assert (counts(site)[0], set_aside(site)) == (255, {})
+
+
+def test_accepted_labels_are_learned_and_stay_so(site):
+    learn(site, "spam", made_up.ham(100, seed=1), "--user", "eve")
+    site.run("train")
+    site.run(*shlex.split(site.status()["set_aside"][0]["accept"])[1:])
+    for _ in range(2):
+        assert "from 250 ham and 350 spam" in site.run("train").stdout
+    assert set_aside(site) == {}
+
+
+def test_a_drip_of_wrong_labels_gives_the_model_that_a_batch_does(trained):
+    before = model(trained)
+    for hour in range(4):
+        learn(trained, "spam", made_up.ham(4, seed=10 + hour), "--user", "eve")
+        learn(trained, "ham", made_up.spam(4, seed=10 + hour), "--user", "eve")
+        trained.run("train", "--if-new")
+    assert (model(trained), set_aside(trained)) == (before, {"eve": (16, 16)})
+
+
+def test_spam_that_lies_read_in_inboxes_is_set_aside(trained):
+    for seed, user in enumerate(["eve", "mallory"], 1):
+        inbox = made_up.spam(15, seed) + made_up.ham(40, seed)
+        made_up.write_maildir(trained.dir / f"vmail/{user}/Maildir", inbox)
+    trained.run("train", "--if-new", "--mail-root", trained.dir / "vmail")
+    found = set_aside(trained)
+    assert found.keys() == {"eve", "mallory"} and all(15 <= ham < 25 for ham, _ in found.values()), found
+
+
+def test_a_second_user_bears_a_label_out_and_a_second_name_does_not(trained):
+    wanted = [each for each in made_up.ham(20, seed=1) if b"8bit" in each and b"multipart" not in each][0]
+    for user, number, doubted in ("ann", 1, True), ("ann@example.org", 2, True), ("bob", 3, False):
+        trained.run("learn", "--spam", "--user", user, stdin=wanted + b"Reference %d\n" % number)
+        trained.run("train")
+        assert bool(set_aside(trained)) == doubted
+
+
+def test_the_guard_sets_a_bad_batch_aside_once_and_training_goes_on(site):
     before = model(site)
-    learn(site, "spam", made_up.ham(300, seed=1), "--user", "eve")
-    learn(site, "spam", made_up.ham(300, seed=2), "--user", "mallory")
-    for arguments in ([], ["--if-new"]):
-        done = site.run("train", *arguments, status=os.EX_DATAERR)
-        assert "from eve" in done.stderr and "from mallory" in done.stderr
-        assert "Verdicts changed" in done.stdout
-        assert model(site) == before
-    site.run("train", "--force")
-    assert model(site) != before
-
-
-def test_the_guard_shows_subjects_on_a_terminal_and_in_no_log(trained):
-    lies = made_up.spam(300, seed=1)
-    subjects = [re.search("(?m)^Subject: (.*)", mail.decode())[1] for mail in lies]
-    learn(trained, "ham", lies)
-    done = trained.run("train", "--if-new", status=os.EX_DATAERR)
-    assert re.search(r"\w{32}  as ham", done.stderr)
-    assert not any(subject in done.stdout + done.stderr for subject in subjects)
-    ours, theirs = pty.openpty()
-    subprocess.run(trained.command("train"), stderr=theirs)
-    os.close(theirs)
-    shown = b""
-    with open(ours, "rb", buffering=0) as terminal, contextlib.suppress(OSError):
-        while block := terminal.read(4096):
-            shown += block
-    assert any(f"as ham: {subject}" in shown.decode() for subject in subjects)
-
-
-def test_the_guard_stops_a_model_that_is_blind_to_spam(site):
     learn(site, "ham", made_up.spam(300, seed=1))
-    assert "trusted spam tested would pass" in site.run("train", status=os.EX_DATAERR).stderr
+    done = site.run("train", status=os.EX_DATAERR)
+    assert "trusted spam tested would pass" in done.stderr and "accept --no-user" in done.stdout
+    assert model(site) == before
+    learn(site, "spam", made_up.spam(5, seed=2))
+    assert "from 250 ham and 255 spam" in site.run("train", "--if-new").stdout
+    assert "from 550 ham and 255 spam" in site.run("train", "--force").stdout
 
 
-def test_the_guard_stops_swapped_folders(site):
+def test_the_guard_stops_swapped_folders_until_they_are_put_right(site):
+    before = model(site)
     site.train(made_up.spam(250), made_up.ham(250), status=os.EX_DATAERR)
+    assert model(site) == before
+    assert "is unchanged" in site.train().stdout
+    assert set_aside(site) == {}
+
+
+def test_a_setting_of_another_classifier_does_not_count_as_a_change(trained):
+    assert "Nothing new" in trained.configure(logistic_stem=False).run("train", "--if-new").stdout
+
+
+def test_a_dry_run_of_forget_shows_subjects_on_a_terminal_and_in_no_log(trained):
+    (mail,) = made_up.spam(1, seed=1)
+    subject = re.search("(?m)^Subject: (.*)", mail.decode())[1]
+    learn(trained, "ham", [mail], "--user", "eve")
+    printed = trained.run("forget", "--user", "eve", "--dry-run").stdout
+    assert "1 as ham from eve" in printed and subject not in printed
+    ours, theirs = pty.openpty()
+    subprocess.run(trained.command("forget", "--user", "eve", "--dry-run"), stdout=theirs)
+    os.close(theirs)
+    with open(ours, "rb", buffering=0) as terminal:
+        assert subject in terminal.read(4096).decode()
+    assert "Forgot 1" in trained.run("forget", "--id", re.search(r"\w{32}", printed)[0]).stdout
+
+
+@pytest.mark.parametrize("cause", ["no timer", "a timer that stopped", "a rollback"])
+def test_training_that_has_stopped_shows_within_a_day(trained, cause):
+    if cause == "a rollback":
+        trained.train(made_up.ham(1, seed=2), 0)
+        trained.run("rollback")
+    learn(trained, "spam", made_up.spam(1, seed=1))
+    if cause != "no timer":
+        trained.run("train", "--if-new")
+    assert not trained.status()["training_stopped"]
+    with contextlib.closing(sqlite3.connect(trained.state / "store.db")) as store, store:
+        store.execute("UPDATE labels SET learned_at = learned_at - 80000000000")
+        store.execute("UPDATE facts SET value = value - 80000000000 WHERE name = 'trained_at'")
+    assert trained.status()["training_stopped"]
+    assert (
+        "FAULT    learning: no training has finished for 22 hours"
+        in trained.run("doctor", status=None).stdout
+    )
+    trained.run("train")
+    assert not trained.status()["training_stopped"]
 
 
 def test_the_guard_passes_honest_changes(site):
@@ -154,8 +245,8 @@ def test_export_trains_to_the_same_model(site, new_site):
         b"Subject: no body\n",
     ]
     learn(site, "ham", awkward)
-    learn(site, "spam", made_up.spam(130, seed=1), "--user", "keen")
-    assert "Left out 30 messages from keen" in site.run("train").stdout
+    learn(site, "spam", made_up.ham(30, seed=1), "--user", "eve")
+    assert "30 labels from eve" in site.run("train").stdout
     out = site.dir / "out"
     site.run("export", out)
     assert "exists" in site.run("export", out, status=os.EX_IOERR).stderr

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/learning/guard.h"
-#include "core/learning/selection.h"
+#include "core/learning/retention.h"
 
 namespace nbmilter {
 namespace {
@@ -22,6 +22,14 @@ class SelectionTest : public testing::Test {
     }
   }
 
+  void train(Timestamp at) { last_ = {Members(mail_), at}; }
+
+  std::vector<Entry> expired(Timestamp now = kNow) const {
+    Selection selection = select_messages(mail_);
+    return take_expired(selection, last_, settings_, now);
+  }
+
+  LastModel last_;
   std::vector<Entry> mail_;
   LearningSettings settings_;
 };
@@ -30,44 +38,66 @@ size_t count(const std::vector<Entry>& entries, Label label) {
   return std::ranges::count(entries, label, &Entry::label);
 }
 
-TEST_F(SelectionTest, OneUsersNewestReportsCountUpToAQuarterOfTheRest) {
-  add(1000, spam);
-  add(900, spam, kNow, "eve");
+TEST_F(SelectionTest, OneUsersNewestReportsCountUpToAQuarterOfAnAmpleRest) {
+  add(4000, spam);
+  add(1500, spam, kNow, "eve");
+  mail_.back().sent_at = INT32_MAX;
   const Selection selection = select_messages(mail_);
-  EXPECT_EQ(selection.chosen.size(), 1250);
-  EXPECT_EQ(selection.over_share.front().id, "1000");
-  EXPECT_EQ(selection.over_share.back().id, "1649");
+  EXPECT_EQ(selection.chosen.size(), 5000);
+  EXPECT_EQ(selection.over_share.front().id, "4000");
+  EXPECT_EQ(selection.over_share.back().id, "5499") << "a Date of 2038 is not the newest";
 }
 
-TEST_F(SelectionTest, ASitesOnlyUserHasNoLimit) {
-  add(900, spam, kNow, "ann");
-  EXPECT_TRUE(select_messages(mail_).over_share.empty());
+TEST_F(SelectionTest, ASecondReporterLeavesTheClassAmple) {
+  add(5000, spam, kNow, "ann");
+  EXPECT_EQ(select_messages(mail_).chosen.size(), 5000);
+  add(1, spam, kNow, "bob");
+  EXPECT_EQ(select_messages(mail_).chosen.size(), 4000);
 }
 
-TEST_F(SelectionTest, AgeCountsFromImportAndSparesTheLastOfAClass) {
-  add(300, ham, 0);
-  add(300, ham);
+TEST_F(SelectionTest, OldMailLeavesOnlyAsNewMailOfItsClassReplacesIt) {
+  add(3000, ham, 0);
+  add(1010, spam, 0);
+  train(kNow);
+  EXPECT_TRUE(expired().empty());
+  add(7, ham);
+  EXPECT_EQ(count(expired(), ham), 7);
+  EXPECT_EQ(count(expired(), spam), 0);
+}
+
+TEST_F(SelectionTest, AgeLeavesASmallClassAlone) {
   add(300, spam, 0);
-  const Selection selection = select_messages(mail_, settings_, kNow);
-  EXPECT_EQ(count(selection.chosen, ham), 300);
-  EXPECT_EQ(count(selection.chosen, spam), 200);
+  train(kNow);
+  add(300, spam);
+  EXPECT_TRUE(expired().empty());
+}
+
+TEST_F(SelectionTest, OneTrainingWithAWrongClockRemovesNothing) {
+  add(3000, ham);
+  train(kNow);
+  add(3000, ham, 2 * kNow);
+  EXPECT_TRUE(expired(2 * kNow).empty());
+  train(2 * kNow);
+  add(10, ham);
+  EXPECT_TRUE(expired().empty());
 }
 
 TEST_F(SelectionTest, AFullStoreTakesFromTheLargerClass) {
   settings_.retain_messages = 200;
   add(60, spam, kNow - kDay);
   add(500, ham);
-  const Selection selection = select_messages(mail_, settings_, kNow);
-  EXPECT_EQ(count(selection.chosen, spam), 60);
-  EXPECT_EQ(count(selection.chosen, ham), 140);
-  EXPECT_EQ(selection.expired.back().id, "419");
+  EXPECT_EQ(count(expired(), spam), 0);
+  EXPECT_EQ(count(expired(), ham), 360);
+  EXPECT_EQ(expired().back().id, "419");
 }
 
-TEST_F(SelectionTest, AFreshImportOfOldMailOutlastsWhatWasThere) {
+TEST_F(SelectionTest, AFreshImportOfOldMailOutlastsWhatWasThereOrIsFromTheFuture) {
   settings_.retain_messages = 100;
   add(80, ham);
-  add(80, ham, kNow - kDay);
-  EXPECT_EQ(select_messages(mail_, settings_, kNow).expired.front().id, "80");
+  add(60, ham, kNow - kDay);
+  add(20, ham, 2 * kNow);
+  EXPECT_EQ(expired().front().id, "80");
+  EXPECT_EQ(expired().back().id, "159");
 }
 
 TEST_F(SelectionTest, AFloodFromOneUserDisplacesNoOneElse) {
@@ -75,9 +105,8 @@ TEST_F(SelectionTest, AFloodFromOneUserDisplacesNoOneElse) {
   add(400, ham, kNow - kDay);
   add(400, spam, kNow - kDay);
   add(5000, spam, kNow, "eve");
-  const Selection selection = select_messages(mail_, settings_, kNow);
-  EXPECT_EQ(std::ranges::count(selection.expired, "eve", &Entry::user), 4800);
-  EXPECT_EQ(selection.expired.size(), 4800);
+  EXPECT_EQ(std::ranges::count(expired(), "eve", &Entry::user), 4800);
+  EXPECT_EQ(expired().size(), 4800);
 }
 
 TEST(Shift, IsClearOnlyWhenLargeAndUnlikelyByChance) {

@@ -65,15 +65,15 @@ TEST(Record, HasAFixedId) {
   EXPECT_EQ(make_record("From: a\nTo: b\nDate: c\nMessage-ID: d\nSubject: e f\n" +
                         multipart({"\ntext", "Content-Type: image/png\n\nimage"}))
                 .id(),
-            "0c4d4acfa2dfba06d4b775da1927d729");
+            "99b0934664e955295a30bb05c37357a9");
 }
 
 TEST(Record, HasOneIdWhateverIsLeftOut) {
   const std::string id = make_record(kSent).id();
   EXPECT_EQ(make_record("X-Unheard-Of: verdict\n" + kSent).id(), id);
-  EXPECT_EQ(make_record(kSent, {{"received"}, "hello"}).id(), id);
-  EXPECT_EQ(make_record("From: a@example.org\nSubject: Unwanted! hello there\n\n>body\n").id(), id);
-  for (const std::string& other : {"Message-ID: <1>\n" + kSent, "To: b\n" + kSent, kSent + "more\n"}) {
+  EXPECT_EQ(make_record("X-Mine: 1\n" + kSent, {{"x-mine"}, "hello"}).id(), id);
+  EXPECT_EQ(make_record(kSent.substr(0, kSent.find("hello")) + "Unwanted! hello there\n\n>body\n").id(), id);
+  for (const std::string& other : {"Message-ID: <1>\n" + kSent, "Received: b\n" + kSent, kSent + "more\n"}) {
     EXPECT_NE(make_record(other).id(), id) << other;
   }
 }

@@ -1,0 +1,48 @@
+// Checks that the store goes on learning.
+#include <fmt/core.h>
+
+#include "daemon/console/set_aside.h"
+#include "daemon/console/times.h"
+#include "daemon/doctor/checks.h"
+#include "daemon/site/site_store.h"
+
+namespace nbmilter {
+namespace {
+
+using enum Diagnosis::Grade;
+
+constexpr size_t kUsersNamed = 5;
+
+Diagnosis diagnose_training(Database& store, const Health& health, Timestamp now) {
+  if (!health.has_training_stopped(now)) return {ok, "training keeps up"};
+  const std::string text =
+      fmt::format("no training has finished for {}", format_age(health.training_delay(now)));
+  if (read_generations(store).on_hold()) return {fault, text + ", because of a rollback", "nbmilter train"};
+  return {fault, text,
+          "systemctl enable --now nbmilter-train.timer; if it runs, journalctl -u nbmilter-train says why it "
+          "fails"};
+}
+
+}  // namespace
+
+Diagnoses check_learning(const Settings& settings) {
+  if (!store_exists(settings)) return {};
+  const auto store = open_existing_store(settings, kCheckTimeouts);
+  const Timestamp now = current_time();
+  const Health health = read_health(*store, now);
+  Diagnoses found = {diagnose_training(*store, health, now)};
+  for (size_t index = 0; index < std::min(health.set_aside.size(), kUsersNamed); ++index) {
+    const SetAside& source = health.set_aside[index];
+    found.push_back({warning, "set aside: " + describe_set_aside(source),
+                     fmt::format("`{}` uses them, and `{}` drops them", command_to_accept(source),
+                                 command_to_drop(source))});
+  }
+  if (health.set_aside.size() > kUsersNamed) {
+    found.push_back(
+        {warning, fmt::format("set aside: labels from {} more users", health.set_aside.size() - kUsersNamed),
+         "nbmilter forget --set-aside --dry-run lists them all"});
+  }
+  return found;
+}
+
+}  // namespace nbmilter
