@@ -59,8 +59,6 @@ constexpr auto kNames = std::to_array<NamedColour>({
 });
 // clang-format on
 
-constexpr int kLeastVisibleDifference = 16;  // in any of red, green and blue
-
 std::optional<Colour> named_colour(std::string_view name) {
   const auto* found = std::ranges::lower_bound(kNames, name, {}, &NamedColour::name);
   return found != kNames.end() && found->name == name ? std::optional(found->colour) : std::nullopt;
@@ -150,15 +148,16 @@ std::optional<Colour> parse_attribute_colour(std::string_view value) {
   return colour;
 }
 
-bool blends_into(Colour text, Colour background) {
-  if (text == kTransparent) return true;
-  if (text == kUnknownColour || background == kUnknownColour) return false;
+int contrast(Colour text, Colour background) {
+  if (text == kTransparent) return 0;
+  if (text == kUnknownColour || background == kUnknownColour) return 255;
+  int greatest = 0;
   for (const int shift : {0, 8, 16}) {
     const int difference =
         static_cast<int>(text >> shift & 0xff) - static_cast<int>(background >> shift & 0xff);
-    if (std::abs(difference) >= kLeastVisibleDifference) return false;
+    greatest = std::max(greatest, std::abs(difference));
   }
-  return true;
+  return greatest;
 }
 
 }  // namespace nbmilter

@@ -20,7 +20,7 @@ std::optional<Colour> parse_css_colour(std::string_view value);
 // For an attribute such as bgcolor, in which browsers make a colour of almost any text.
 std::optional<Colour> parse_attribute_colour(std::string_view value);
 
-// Whether text of one colour cannot be made out on the other.
-bool blends_into(Colour text, Colour background);
+// The greatest difference in red, green or blue, from 0 to 255.
+int contrast(Colour text, Colour background);
 
 }  // namespace nbmilter

@@ -8,7 +8,7 @@ namespace {
 
 // Each level reads what lies in it once more.
 constexpr size_t kMaxNesting = 4;
-constexpr size_t kMaxSelectorBytes = 1024;
+constexpr size_t kMaxSelectorBytes = 16 * 1024;
 constexpr size_t kMaxAttributeTests = 256;
 
 // Old mail wraps its sheets in an HTML comment.

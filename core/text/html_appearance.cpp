@@ -8,15 +8,21 @@ namespace {
 using Unit = Declaration::Unit;
 
 constexpr float kSmallestLegibleFont = 3;
+constexpr int kLeastContrast = 16;
+constexpr float kLeastRoom = 2;
+// Up to so many times one of these bounds, only some readers make text out.
+constexpr float kBarely = 2;
 constexpr float kUsualFont = 16;
 constexpr float kUsualPageWidth = 600;
 constexpr float kOffTheStart = -500;
 constexpr float kOffTheEnd = 3000;
 constexpr float kLargest = 1e9;
 
-bool blends_in(const Appearance& look) {
-  return !look.is_painted &&
-         blends_into(look.fill == kCurrentColour ? look.colour : look.fill, look.background);
+int contrast_of(const Appearance& look) {
+  return contrast(look.is_painted               ? kUnknownColour
+                  : look.fill == kCurrentColour ? look.colour
+                                                : look.fill,
+                  look.background);
 }
 
 bool is_off_the_page(const Appearance& look) {
@@ -32,6 +38,14 @@ bool shows_box(const Appearance& look) {
 Audience audience(const Appearance& look, bool is_seen) {
   if (!is_seen) return look.is_doubtful ? Audience::some : Audience::nobody;
   return look.is_occasional ? Audience::some : Audience::all;
+}
+
+Audience text_audience_in(const Appearance& look) {
+  if (!shows_box(look)) return audience(look, false);
+  const float contrast = static_cast<float>(contrast_of(look)) / kLeastContrast;
+  const float legibility = std::min({look.font_pixels / kSmallestLegibleFont, look.opacity / kFaintestOpacity,
+                                     look.is_outlined ? std::max(contrast, 1.0F) : contrast});
+  return legibility >= 1 && legibility < kBarely ? Audience::some : audience(look, legibility >= 1);
 }
 
 // The declarations that win in one view.
@@ -143,18 +157,20 @@ class Cascade {
     const auto pixels = [&](Property property, float otherwise) {
       return number(property, otherwise, look.font_pixels, kUsualPageWidth);
     };
-    const auto has_no_room = [&](Property size, Property most, Property least) {
-      return std::max(std::min(pixels(size, kLargest), pixels(most, kLargest)), pixels(least, 0)) <= 2 &&
-             pixels(Property::padding, 0) <= 2;
+    const auto room = [&](Property size, Property most, Property least) {
+      return std::max({std::min(pixels(size, kLargest), pixels(most, kLargest)), pixels(least, 0),
+                       pixels(Property::padding, 0)});
     };
     const bool is_absolute = position() == Position::absolute;
     if (is_absolute && look.is_clipped) look.is_doubtful = true;
     // Clipping in one direction makes the other scroll.
     const bool clips = (display == Display::block || display == Display::in_line_box) &&
                        (says(Property::clips_width) || says(Property::clips_height));
-    if (clips && (has_no_room(Property::width, Property::max_width, Property::min_width) ||
-                  has_no_room(Property::height, Property::max_height, Property::min_height))) {
-      look.is_clipped = true;
+    if (clips) {
+      const float least = std::min(room(Property::width, Property::max_width, Property::min_width),
+                                   room(Property::height, Property::max_height, Property::min_height));
+      look.is_clipped = look.is_clipped || least <= kLeastRoom;
+      look.is_occasional = look.is_occasional || least <= kLeastRoom * kBarely;
     }
     if ((is_absolute && says(Property::has_empty_clip)) || says(Property::has_empty_clip_path) ||
         (display != Display::in_line && says(Property::is_transformed_away))) {
@@ -195,7 +211,7 @@ void Looks::start_table() {
   for (Appearance& look : views_) look.is_indented_away = false;
   Appearance& unusual = views_.back();
   if (unusual.font_pixels < kSmallestLegibleFont) unusual.font_pixels = kUsualFont;
-  if (blends_in(unusual)) unusual.colour = kUnknownColour;
+  if (contrast_of(unusual) < kLeastContrast) unusual.colour = kUnknownColour;
   is_uniform_ = is_uniform_ && unusual == views_[0];
   settle();
 }
@@ -217,11 +233,7 @@ void Looks::settle() {
     const auto join = [view](Audience& all_views, Audience here) {
       all_views = view == 0 || all_views == here ? here : Audience::some;
     };
-    const bool has_letters = shows_box(look) && look.font_pixels >= kSmallestLegibleFont;
-    const bool has_contrast = !blends_in(look);
-    const Audience text = has_letters && !has_contrast && look.is_outlined
-                              ? Audience::some
-                              : audience(look, has_letters && has_contrast);
+    const Audience text = text_audience_in(look);
     join(image_, audience(look, shows_box(look)));
     join(text_, text);
     join(first_line_, look.is_indented_away ? audience(look, false) : text);

@@ -31,6 +31,7 @@ const Looks& OpenElements::parent_looks(Tag tag) const {
 
 void OpenElements::make_way_for(Tag tag) {
   const size_t table = innermost_[Tag::table];
+  if (tag.display != Display::in_line) close_within(Tag::svg, table);
   if (tag.belongs_in_table() || tag.id == Tag::table) make_way_in_table(tag);
   if (tag.display == Display::block || tag.id == Tag::table)
     close_within(Tag::p, std::max<size_t>(table, innermost_[Tag::button]));

@@ -102,7 +102,7 @@ HtmlFindings FindingsWriter::finish() {
   if (!base_.empty()) {
     for (Link& link : findings_.links) link.address = resolved_address(link.address, base_);
   }
-  std::ranges::stable_partition(findings_.links, std::not_fn(&Link::is_occasional));
+  std::stable_partition(findings_.links.begin(), findings_.links.end(), std::not_fn(&Link::is_occasional));
   findings_.occasional_text = occasional_.take();
   return std::move(findings_);
 }

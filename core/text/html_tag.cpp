@@ -22,8 +22,9 @@ constexpr KnownTag block(std::string_view name, Tag::Id id = Tag::none, Display 
 constexpr KnownTag empty(std::string_view name, Tag::Id id = Tag::none, Display display = Display::in_line) {
   return {name, {id, display, Tag::Kind::empty}};
 }
-constexpr KnownTag fallback(std::string_view name) {
-  return {name, {Tag::none, Display::in_line, Tag::Kind::fallback}};
+constexpr KnownTag occasional(std::string_view name, Tag::Id id = Tag::none,
+                              Display display = Display::in_line) {
+  return {name, {id, display, Tag::Kind::occasional}};
 }
 constexpr KnownTag raw(std::string_view name, HtmlContent content, Tag::Id id = Tag::none) {
   return {name,
@@ -36,7 +37,7 @@ constexpr std::array kKnownTags = {
     formatting("a", Tag::a), formatting("font", Tag::font), formatting("b"), formatting("i"), formatting("u"),
     formatting("em"), formatting("strong"), formatting("s"), formatting("strike"), formatting("small"),
     formatting("big"), formatting("tt"), formatting("code"), formatting("nobr"),
-    in_line("span"), in_line("template", Tag::html_template), in_line("svg", Tag::svg), in_line("xml", Tag::xml),
+    in_line("span"), in_line("template", Tag::html_template), in_line("xml", Tag::xml),
     in_line("object", Tag::object), in_line("v:roundrect", Tag::shape), in_line("v:rect", Tag::shape),
     block("html", Tag::html), block("body", Tag::body), block("p", Tag::p), block("div"), block("pre"),
     block("ul", Tag::ul), block("ol", Tag::ol), block("li", Tag::li), block("dl", Tag::dl), block("dt", Tag::dt),
@@ -44,19 +45,20 @@ constexpr std::array kKnownTags = {
     block("h4", Tag::heading), block("h5", Tag::heading), block("h6", Tag::heading), block("center"),
     block("blockquote"), block("address"), block("form", Tag::form), block("fieldset"), block("legend"),
     block("article"), block("aside"), block("section"), block("header"), block("footer"), block("main"), block("nav"),
-    block("figure"), block("figcaption"), block("details"), block("summary"), block("marquee", Tag::marquee),
+    block("figure"), block("figcaption"), block("summary"), block("marquee", Tag::marquee),
     block("table", Tag::table, Display::table), block("tr", Tag::tr, Display::row),
     block("tbody", Tag::section, Display::row), block("thead", Tag::section, Display::row),
     block("tfoot", Tag::section, Display::row), block("caption", Tag::caption),
     block("td", Tag::td, Display::cell), block("th", Tag::td, Display::cell),
-    block("option", Tag::option, Display::cell), block("select", Tag::select, Display::in_line_box),
+    block("option", Tag::option, Display::cell),
     block("button", Tag::button, Display::in_line_box),
     empty("br", Tag::br), empty("hr", Tag::none, Display::block), empty("img", Tag::img), empty("image", Tag::img),
     empty("input", Tag::input), empty("meta", Tag::meta), empty("base", Tag::base), empty("area", Tag::area),
     empty("embed", Tag::embed), empty("frame", Tag::frame), empty("link"), empty("col"), empty("colgroup"),
     empty("param"), empty("source"), empty("track"), empty("wbr"), empty("basefont"), empty("bgsound"), empty("head"),
-    fallback("video"), fallback("audio"), fallback("dialog"), fallback("datalist"), fallback("rp"),
-    fallback("meter"), fallback("progress"),
+    occasional("video"), occasional("audio"), occasional("dialog"), occasional("datalist"), occasional("rp"),
+    occasional("meter"), occasional("progress"), occasional("svg", Tag::svg),
+    occasional("details", Tag::none, Display::block), occasional("select", Tag::select, Display::in_line_box),
     raw("script", HtmlContent::unshown), raw("style", HtmlContent::unshown, Tag::style),
     raw("title", HtmlContent::unshown), raw("iframe", HtmlContent::unshown, Tag::iframe),
     raw("noembed", HtmlContent::unshown), raw("noframes", HtmlContent::unshown),

@@ -22,7 +22,7 @@ struct Tag {
     ordinary,
     formatting,  // outlives the block that it was opened in, as <b> does
     empty,       // has no content and no end tag
-    fallback,    // its content is shown by clients that do not know it
+    occasional,  // only some clients show its content, or only on a click
   };
 
   static Tag named(std::string_view name);

@@ -77,13 +77,10 @@ void HtmlWalker::reopen_formatting() {
 
 void HtmlWalker::begin_tag(std::string_view name) {
   Tag tag = Tag::named(name);
-  if (elements_.is_open(Tag::svg)) {
-    if (name == "text") tag.display = Display::block;
-    if (name == "desc" || name == "metadata") tag.content = HtmlContent::unshown;
-  }
   if (tag.id == Tag::xml && widest_audience_ != Audience::all) tag.content = HtmlContent::unshown;
   if (tag.id != Tag::html && tag.id != Tag::body) elements_.make_way_for(tag);
   write_gap(elements_.take_gap());
+  if (name == "text" && elements_.is_open(Tag::svg)) tag.display = Display::block;
   if (tag.id == Tag::tr || tag.id == Tag::td) {
     if (elements_.innermost().id == Tag::table) open_implied("tbody");
     if (tag.id == Tag::td && elements_.innermost().id == Tag::section) open_implied("tr");
@@ -120,7 +117,7 @@ Looks HtmlWalker::work_out_looks() {
   const Tag tag = start_.tag;
   Style& style = start_.style;
   const auto declare = [&](Property property) { add_declaration(style, {.property = property, .code = 1}); };
-  if (tag.kind == Tag::Kind::fallback) declare(Property::is_hidden_in_some);
+  if (tag.kind == Tag::Kind::occasional) declare(Property::is_hidden_in_some);
   // Outside a table some clients heed these tags and some do not. Nor is SVG's `fill` worked out.
   const bool is_stray = tag.belongs_in_table() && !elements_.is_open(Tag::table);
   if (is_stray) declare(Property::is_doubtful);

@@ -153,6 +153,14 @@ TEST(Colours, HideOnlyWhatBlendsIn) {
        "<p style='-webkit-text-fill-color:#fff'>it", "<body link=white><a href=x>it"});
 }
 
+TEST(Text, ThatIsBarelyLegibleOrTuckedAwayIsForSomeReaders) {
+  expect_seen_by("some",
+                 {"<p style='font-size:4px'>it", "<p style='color:#eee'>it", "<p style='opacity:.1'>it",
+                  "<p style='height:4px;overflow:hidden'>it", "<p style='color:#fff;text-shadow:0 0 1px'>it",
+                  "<details>it", "<select><option>it", "<video>it", "<svg><title/><text>it"});
+  expect_seen_by("all", {"<p style='font-size:6px;color:#ddd'>it", "<svg><p>it", "<svg/>it"});
+}
+
 TEST(Values, ThatAreNotUnderstoodNeitherHideTextNorShowIt) {
   expect_seen_by(
       "some",
@@ -180,7 +188,7 @@ TEST(Nesting, EndsAStyleWhereBrowsersDo) {
       {dark + "<p><font color=white>a<p>it", dark + "<p><font color=white>a</p></font><font color=red>it",
        "<font color=white><div>a</font>it", "<font color=red>" + dark + "</font><font color=white>it",
        "<table hidden>it<td>a", "<table><td><font color=white>a<td>it", "<table><font color=white><td>it",
-       "<h1 hidden>a</h2>it", "<svg><title/><text>it"});
+       "<h1 hidden>a</h2>it"});
   expect_seen_by("nobody", {"<p><font color=white>a</p>it", "<span hidden><div></span>it"});
 }
 
