@@ -40,10 +40,10 @@ TEST(Padding, WhatIsNotShownLeavesTheShownPartAllItsRoom) {
   const std::string filler =
       repeated("<a class=a href=http://filler.example/>filler filler filler</a>\n", 7000);
   const std::string shown = repeated("word ", 5000) + "<a id=b href=//a.example>" + kOffer + "</a>";
-  for (const std::string& message :
-       {multipart({kHtml + filler, kHtml + filler, kHtml + shown}, "alternative"),
-        kHtml + "<div hidden>" + filler + "</div>" + shown,
-        kHtml + "<div style='mso-hide:all'>" + filler + "</div>" + shown}) {
+  const std::array messages = {multipart({kHtml + filler, kHtml + filler, kHtml + shown}, "alternative"),
+                               kHtml + "<div hidden>" + filler + "</div>" + shown,
+                               kHtml + "<div style='mso-hide:all'>" + filler + "</div>" + shown};
+  for (const std::string& message : messages) {
     const Read read(message);
     const Part& part = read.message.parts.back();
     EXPECT_TRUE(part.text.ends_with(kOffer));

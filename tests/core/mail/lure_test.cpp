@@ -89,15 +89,14 @@ TEST(Lures, ThatArePaddedKeepWhatCanBeReadInThem) {
   const std::string padding = repeated("filler\n", kMaxBodyBytes / 4);
   const std::string page = "<!--" + padding + "--><a href=//a.example>caf\xe9<br>--&#98;</a>";
   const std::string type = "text/html; charset=latin1";
+  const std::string mail = "Content-Type: " + type + "\n\n" + page;
+  const std::string shorter_mail = std::string(mail).erase(100, padding.size() / 2);
+  const std::string invitation = padding + "SUMMARY:caf\xe9\\n--b http://a.example";
   for (const std::string encoding : {"base64", "quoted-printable", "8bit"}) {
     for (const std::string& attached :
-         {attachment(type, "a", page, encoding),
-          attachment("a/b", "a.eml", "Content-Type: " + type + "\n\n" + page, encoding),
-          attachment("a/b", "a.eml",
-                     "Content-Type: " + type + "\n\n" + page.substr(padding.size() / 2 - 4).insert(0, "<!--"),
-                     encoding),
-          attachment("text/calendar; charset=latin1", "a", padding + "SUMMARY:caf\xe9\\n--b http://a.example",
-                     encoding)}) {
+         {attachment(type, "a", page, encoding), attachment("a/b", "a.eml", mail, encoding),
+          attachment("a/b", "a.eml", shorter_mail, encoding),
+          attachment("text/calendar; charset=latin1", "a", invitation, encoding)}) {
       const Read read(multipart({attached, "Content-Type: text/html\n\n<b>body"}));
       EXPECT_THAT(read.message.text(), testing::ContainsRegex("café\\s--b")) << attached.substr(0, 120);
       EXPECT_THAT(read.message.linked_hosts(), ElementsAre("a.example"));
