@@ -58,6 +58,8 @@ class Classifier {
 
   // The evidence for spam, before the prior.
   virtual Shares weigh(const Message& message) const = 0;
+  // The same for mail whose header says nothing, since one of the site's own users sent it.
+  virtual Shares weigh_text(const Message& message) const { return weigh(message); }
   virtual Explanation explain(const Message& message) const = 0;
   virtual std::optional<Likelihoods> likelihoods(const Message& /*message*/) const { return std::nullopt; }
 };

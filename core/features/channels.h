@@ -19,4 +19,7 @@ void add_structure(Collector& collector, Parts parts);
 // Begins and fills `header_words`, `header_grams` and `form`, which is left open among its extras.
 void add_header_channels(Collector& collector, const Message& message);
 
+// Nothing if the message has none.
+void add_arrival(Collector& collector, const Message& message);
+
 }  // namespace nbmilter

@@ -48,6 +48,8 @@ Features extract_features(const Message& message, std::vector<std::string>* name
   add_structure(collector, shown);
   collector.add_count("bytes of text", text.size());
   if (hidden_share(message) > 0) collector.add("much hidden text", "");
+  collector.begin(Channel::arrival);
+  add_arrival(collector, message);
   return collector.finish();
 }
 

@@ -22,12 +22,13 @@ enum class Channel : uint8_t {
   unshown_parts,
   header_words,
   header_grams,
-  form
+  form,
+  arrival
 };
-inline constexpr size_t kChannels = 10;
+inline constexpr size_t kChannels = 11;
 inline constexpr std::array<std::string_view, kChannels> kChannelNames = {
     "words",  "word pairs",    "text 4-grams", "subject",        "links",
-    "markup", "unshown parts", "header words", "header 4-grams", "form"};
+    "markup", "unshown parts", "header words", "header 4-grams", "form", "arrival"};
 
 // A hash of the feature and its channel.
 using Feature = uint32_t;

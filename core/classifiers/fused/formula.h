@@ -55,7 +55,7 @@ using SideSums = std::array<Sums<double>, kChannels>;
 // What a channel's weights are multiplied by. It gives every channel the same length, but less to one with
 // few telling features or of a noisy kind.
 inline double channel_gain(size_t channel, double square) {
-  static constexpr std::array<double, kChannels> kLengths = {1, 0.7, 1, 0.5, 0.6, 0.6, 0.5, 1, 1, 1};
+  static constexpr std::array<double, kChannels> kLengths = {1, 0.7, 1, 0.5, 0.6, 0.6, 0.5, 1, 1, 1, 0.6};
   constexpr double kDamping = 4;
   return kLengths[channel] / std::sqrt(kDamping + square);
 }
@@ -88,6 +88,7 @@ struct Blend {
 struct Readings {
   Blend whole;
   Blend wary;  // of the passage and the bare header alone
+  Blend text;  // of the text alone, for outgoing mail
   // What its two sides say of a message with no known feature. They are part of its bias.
   double passage_bias = 0;
   double header_bias = 0;

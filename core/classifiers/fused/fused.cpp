@@ -41,6 +41,12 @@ class FusedClassifier : public Classifier {
 
   Shares weigh(const Message& message) const override { return decide(message).shares; }
 
+  Shares weigh_text(const Message& message) const override {
+    Shares shares = {{"baseline", readings_.text.bias}};
+    sides_[kText].add_shares(readings_.text, sides_[kText].look_up(extract_features(message)), shares);
+    return shares;
+  }
+
   Explanation explain(const Message& message) const override {
     const Passage passage = passage_of(message, true);
     Explanation explanation{{}, passage.readable, decide(message).is_wary};

@@ -2,6 +2,7 @@
 #include <optional>
 
 #include "core/classifiers/fused/calibration.h"
+#include "core/classifiers/fused/even_arrivals.h"
 #include "core/classifiers/fused/layout.h"
 #include "core/classifiers/fused/side_model.h"
 #include "core/codec/bytes.h"
@@ -17,6 +18,7 @@ constexpr double kMostBias = 2;
 // The linear models of text, sender, passage and bare header; then their naive Bayes.
 constexpr Opinions kUsualWhole = {1, 0.8, 0, 0.3, 0.1, 0.03, 0, 0.02};
 constexpr Opinions kUsualWary = {0, 0, 1, 1, 0, 0, 0.1, 0.04};
+constexpr Opinions kUsualText = {1, 0, 0, 0, 0.1, 0, 0, 0};
 // The wary reading is a second chance to flag a ham, so it must be that much surer.
 constexpr double kWaryMargin = 0.7;
 // Held-out mail with no hard cases would make it bolder than later mail bears out.
@@ -114,8 +116,8 @@ Blend no_steeper_than(double slope, Blend wary) {
   return wary;
 }
 
-Readings readings_from(const Blend& whole, const Blend& wary, const Models& models) {
-  Readings readings{with_biases(whole, models), with_biases(wary, models)};
+Readings readings_from(const Blend& whole, const Blend& wary, const Blend& text, const Models& models) {
+  Readings readings{with_biases(whole, models), with_biases(wary, models), with_biases(text, models)};
   // Each side has its own model's bias, and half of the calibration's.
   readings.passage_bias =
       (readings.wary.bias + leaning_of(wary, models, kPassage) - leaning_of(wary, models, kBareHeader)) / 2;
@@ -126,7 +128,8 @@ Readings readings_from(const Blend& whole, const Blend& wary, const Models& mode
 
 }  // namespace
 
-Training train(const Corpus& corpus, const TrainingSettings& /*settings*/) {
+Training train(const Corpus& mail, const TrainingSettings& /*settings*/) {
+  const EvenArrivals corpus(mail);
   const Marks marks(corpus);
   const Vocabulary vocabulary = choose_vocabulary(corpus, marks);
   const auto [counts, models, trials] = learn(vocabulary.tables, make_rows(corpus, marks, vocabulary));
@@ -136,7 +139,7 @@ Training train(const Corpus& corpus, const TrainingSettings& /*settings*/) {
   });
 
   ByteWriter writer;
-  writer.put(readings_from(whole, no_steeper_than(kSteepestWary, calibrate(trials, kUsualWary)), models));
+  writer.put(readings_from(whole, no_steeper_than(kSteepestWary, calibrate(trials, kUsualWary)), calibrate(trials, kUsualText), models));
   writer.put_array<Leaning>(word_leanings(corpus, vocabulary));
   for (const Side side : {kText, kSender}) {
     for (const size_t channel : channels_of(side)) {
