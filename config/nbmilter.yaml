@@ -19,5 +19,15 @@
 # Clients whose mail is not scored, such as [192.0.2.0/24, "2001:db8::/32"].
 #trusted_networks: []
 
+# The names in your own verifier's Authentication-Results. `nbmilter doctor` prints the line.
+#authentication_servers: []
+
+# Addresses and domains in From. Allowing needs a verifier.
+#allowed_from: []
+#blocked_from: []
+
+# Hold a login's spam past this many in an hour.
+#outgoing_spam_limit: off
+
 # Prometheus metrics on 127.0.0.1, such as 9897. A change needs a restart.
 #metrics_port: off

@@ -1,5 +1,6 @@
 #include "config/setting_table.h"
 
+#include "config/author_types.h"
 #include "config/types.h"
 #include "core/classifiers/classifier.h"
 
@@ -36,6 +37,11 @@ std::vector<Setting> make_table() {
       row("trusted_networks", reload, AT(trusted_networks), List<IpNetwork>{}),
       row("allowed_senders", reload, AT(allowed_senders), List<AddressPattern>{}),
       row("authentication_servers", reload, AT(authentication_servers), List<ServerName>{}),
+      row("allowed_from", reload, AT(from_lists.site.allowed), Authors{}),
+      row("blocked_from", reload, AT(from_lists.site.blocked), Authors{}),
+      row("recipient_senders", reload, AT(from_lists.by_recipient), AuthorsByRecipient{}),
+      row("spam_traps", reload, AT(spam_traps), List<AddressPattern>{}),
+      row("outgoing_spam_limit", reload, AT(outgoing_spam_limit), Count{1, 1'000'000, true}),
       row("dry_run", reload, AT(dry_run), Flag{}),
       row("on_error", reload, AT(on_error), Choice{{"accept", "tempfail"}}),
       row("reject_text", reload, AT(reject_text), AsciiLine(1, 400)),

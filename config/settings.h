@@ -14,6 +14,7 @@
 #include "config/socket_address.h"
 #include "core/classifiers/score.h"
 #include "core/classifiers/training_settings.h"
+#include "core/judge/judge.h"
 #include "core/learning/learning_settings.h"
 #include "core/mail/arrival.h"
 #include "core/mail/site_marks.h"
@@ -62,6 +63,9 @@ struct Settings {
   std::vector<Network> trusted_networks;
   std::vector<std::string> allowed_senders;
   std::vector<std::string> authentication_servers;
+  FromLists from_lists;
+  std::vector<std::string> spam_traps;
+  size_t outgoing_spam_limit = 0;  // 0 is off
   std::string reject_text = "Message refused as spam";
   std::string subject_tag;
   HeaderNames headers;
@@ -69,6 +73,12 @@ struct Settings {
   bool dry_run = false;
 
   bool defers_on_error() const { return on_error == "tempfail" && !dry_run; }
+  // With what the settings add to it.
+  Knowledge applied_to(Knowledge learned) const {
+    learned.prior = prior;
+    learned.from_lists = std::make_shared<const FromLists>(from_lists);
+    return learned;
+  }
   SiteMarks site_marks() const {
     return {{headers.verdict, headers.flag, headers.status}, subject_tag, authentication_servers};
   }

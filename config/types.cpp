@@ -224,18 +224,7 @@ Network IpNetwork::read(const Value& value) {
 }
 
 ThresholdsByRecipient::Map ThresholdsByRecipient::read(const Value& value) {
-  if (value.shape != Value::Shape::map && value.shape != Value::Shape::blank) {
-    value.refuse("expected indented lines such as `example.org: {threshold: 0.99}`");
-  }
-  Map thresholds;
-  for (const Value& recipient : value.children) {
-    const auto pattern =
-        AddressPattern::read({Value::Shape::text, recipient.line, value.key, recipient.key, {}});
-    if (!thresholds.emplace(pattern, read_recipient_thresholds(recipient)).second) {
-      recipient.refuse("it is already listed in another spelling");
-    }
-  }
-  return thresholds;
+  return read_by_recipient<Map>(value, "example.org: {threshold: 0.99}", read_recipient_thresholds);
 }
 
 std::string ThresholdsByRecipient::show(const Map& thresholds) {

@@ -103,6 +103,21 @@ struct ThresholdsByRecipient {
   static std::string show(const Map& thresholds);
 };
 
+// A map from address patterns to what `read_one` makes of each one's value.
+template <class Map>
+Map read_by_recipient(const Value& value, const std::string& example, const auto& read_one) {
+  if (value.shape != Value::Shape::map && value.shape != Value::Shape::blank)
+    value.refuse("expected indented lines such as `" + example + "`");
+  Map map;
+  for (const Value& recipient : value.children) {
+    const auto pattern =
+        AddressPattern::read({Value::Shape::text, recipient.line, value.key, recipient.key, {}});
+    if (!map.emplace(pattern, read_one(recipient)).second)
+      recipient.refuse("it is already listed in another spelling");
+  }
+  return map;
+}
+
 // The items of a YAML list, or of one text that is split at `separators`, as Postfix's lists are.
 std::vector<Value> list_items(const Value& value, std::string_view separators);
 

@@ -11,8 +11,8 @@
 namespace nbmilter {
 namespace {
 
-// The deepest setting is a map of maps. The limit also ends an alias that holds itself.
-constexpr int kMaxNesting = 3;
+// The deepest setting is a map of maps of lists. The limit also ends an alias that holds itself.
+constexpr int kMaxNesting = 4;
 constexpr const char* kLineForm = "write each setting as `name: value`, with a space after the colon";
 
 Value convert(const YAML::Node& node, const std::string& key, int line, int depth) {

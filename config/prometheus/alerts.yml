@@ -22,6 +22,12 @@ groups:
         annotations:
           summary: "nbmilter on {{ $labels.instance }} is failing on messages; its log says why"
 
+      - alert: NbmilterLoginSendsSpam
+        expr: sum by (login) (nbmilter_login_spam) >= 10
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.login }} sent {{ $value }} spam in an hour; the password may be stolen"
+
       - alert: NbmilterModelOld
         expr: nbmilter_model_age_seconds > 90 * 86400
         labels: {severity: info}

@@ -26,7 +26,8 @@ void add_arrival(Collector& collector, const Message& message) {
   const std::string& name = arrival.client_name;
   collector.add("client domain", name.empty() ? "none" : registered_domain(name));
   collector.add_words("client name", collector.split_name(name), kNameWords);
-  if (!name.empty()) collector.add(Scope("client name", "has the shape"), shape_of(name, false, kShapeLength));
+  if (!name.empty())
+    collector.add(Scope("client name", "has the shape"), shape_of(name, false, kShapeLength));
 
   collector.add("HELO domain", registered_domain(arrival.helo));
   collector.add(Scope("HELO", "has the shape"), shape_of(arrival.helo, false, kShapeLength));

@@ -27,8 +27,8 @@ enum class Channel : uint8_t {
 };
 inline constexpr size_t kChannels = 11;
 inline constexpr std::array<std::string_view, kChannels> kChannelNames = {
-    "words",  "word pairs",    "text 4-grams", "subject",        "links",
-    "markup", "unshown parts", "header words", "header 4-grams", "form", "arrival"};
+    "words",         "word pairs",   "text 4-grams",   "subject", "links",  "markup",
+    "unshown parts", "header words", "header 4-grams", "form",    "arrival"};
 
 // A hash of the feature and its channel.
 using Feature = uint32_t;

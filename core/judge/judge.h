@@ -3,9 +3,11 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "core/classifiers/score.h"
+#include "core/judge/from_lists.h"
 #include "core/model/model.h"
 
 namespace nbmilter {
@@ -18,6 +20,8 @@ struct Knowledge {
   ModelInfo model;
   std::shared_ptr<const Classifier> classifier;  // null while there is no model
   double prior = kDefaultPrior;
+  SenderHabits habits = {};                          // lasts for as long as `classifier`
+  std::shared_ptr<const FromLists> from_lists = {};  // may be null
 };
 
 struct Judgement {
@@ -26,12 +30,19 @@ struct Judgement {
   std::string model;           // the id of what gave them
   bool may_reject = false;     // whether that has seen enough mail
   Limits limits;
+  std::string_view rule;        // the last share that is about who sent it, if there is one
+  bool is_vouched_for = false;  // the site knows its sender, so it is never refused
 
   bool is_spam(double threshold) const { return score && score->reaches(threshold); }
 };
 
-// Pure. Throws std::runtime_error if the model gives no finite score.
+// Pure. Where the recipients' knowledge differs, the most lenient counts. Throws std::runtime_error if the
+// model gives no finite score.
+Judgement judge(const Message& message, std::span<const std::string> recipients, const Knowledge& knowledge);
+// As for a recipient of whom nothing is known.
 Judgement judge(const Message& message, const Knowledge& knowledge);
+// By its text alone.
+Judgement judge_outgoing(const Message& message, const Knowledge& knowledge);
 
 // What lies behind the shares of `judgement`, which `judge` gave for the same message and knowledge.
 Explanation explain(const Message& message, const Knowledge& knowledge, const Judgement& judgement);

@@ -83,7 +83,7 @@ Authorship Arrival::authorship(std::string_view domain) const {
   if (!is_checked) return Authorship::unchecked;
   bool passes = false;
   bool fails_dmarc = false;
-  bool has_error = false;
+  bool has_error = has_result("dkim", "unseen");
   for (const AuthenticationResult& one : results.all()) {
     const bool is_aligned = !one.domain.empty() && (one.method == "dmarc" ? one.domain == domain
                                                                           : registered_domain(one.domain) ==

@@ -1,5 +1,7 @@
 #include "core/mail/authentication_results.h"
 
+#include <optional>
+
 #include "core/text/ascii.h"
 #include "core/text/host.h"
 
@@ -7,6 +9,7 @@ namespace nbmilter {
 namespace {
 
 constexpr size_t kMaxResults = 12;
+constexpr size_t kMaxFieldSize = 4000;
 constexpr size_t kMaxResultWord = 16;
 
 // A field's words, without its comments. The sender chooses some of what stands in comments and quotes, so
@@ -45,12 +48,6 @@ class Words {
     return rest_.empty() || rest_.front() == ';';
   }
 
-  // False if there is none.
-  bool go_to_next_result() {
-    while (!is_at_end_of_result()) take();
-    return skip(';');
-  }
-
  private:
   void skip_blanks() {
     for (size_t open = 0; !rest_.empty(); rest_.remove_prefix(1)) {
@@ -70,14 +67,23 @@ bool names_domain(std::string_view method, std::string_view property) {
   return property == (method == "spf" ? "smtp.mailfrom" : "header.from");
 }
 
-// The first property that names one counts, but header.d outranks header.i.
-std::string take_domain(Words& words, std::string_view method) {
+bool is_property_type(std::string_view type) {
+  return type == "header" || type == "smtp" || type == "policy" || type == "body";
+}
+
+// Reads the rest of a result. The first property that names a domain counts, but header.d outranks header.i.
+// Nothing if it is malformed.
+std::optional<std::string> take_domain(Words& words, std::string_view method) {
   std::string domain;
   bool is_settled = false;
   while (!words.is_at_end_of_result()) {
     std::string property = words.take("=.");
-    if (words.skip('.')) property += "." + words.take("=");
-    if (!words.skip('=')) continue;
+    if (is_property_type(property) && words.skip('.')) {
+      property += "." + words.take("=");
+    } else if (property != "reason") {
+      return std::nullopt;
+    }
+    if (!words.skip('=')) return std::nullopt;
     const std::string value = words.take();
     if (is_settled || !names_domain(method, property)) continue;
     domain = value.substr(value.rfind('@') + 1);
@@ -86,17 +92,39 @@ std::string take_domain(Words& words, std::string_view method) {
   return domain;
 }
 
+// Nothing if any is malformed.
+std::optional<std::vector<AuthenticationResult>> take_results(Words& words) {
+  if (!std::ranges::all_of(words.take(), is_digit)) return std::nullopt;  // the version, if there is one
+  std::vector<AuthenticationResult> results;
+  while (words.skip(';')) {
+    std::string method = words.take("=/");
+    if ((method.empty() || method == "none") && words.is_at_end_of_result()) continue;
+    if (words.skip('/')) words.take("=");  // the method's version
+    if (!words.skip('=')) return std::nullopt;
+    std::string result = words.take();
+    std::optional<std::string> domain = take_domain(words, method);
+    if (!domain) return std::nullopt;
+    results.push_back({std::move(method), std::move(result), std::move(*domain)});
+  }
+  return words.is_at_end_of_result() ? std::optional(results) : std::nullopt;
+}
+
 }  // namespace
 
 bool AuthenticationResults::read(std::string_view field, std::span<const std::string> servers) {
   Words words(field);
-  if (std::ranges::find(servers, words.take()) == servers.end()) return false;
-  while (words.go_to_next_result()) {
-    const std::string method = words.take("=/");
-    if (words.skip('/')) words.take("=");  // the method's version
-    if (!words.skip('=')) continue;
-    const std::string result = words.take();
-    add(method, result, take_domain(words, method));
+  // OpenDKIM may add a slash and the queue id.
+  const std::string server = words.take();
+  const auto is_writer = [&](const std::string& name) {
+    return server == name || server.starts_with(name + "/");
+  };
+  if (std::ranges::none_of(servers, is_writer)) return false;
+  // OpenDKIM removes only the forged fields that it can read, so one that is odd in any way is not believed.
+  const auto found = field.size() <= kMaxFieldSize ? take_results(words) : std::nullopt;
+  if (!found) return false;
+  const std::vector<AuthenticationResult> earlier = results_;
+  for (const auto& [method, result, domain] : *found) {
+    if (std::ranges::count(earlier, method, &AuthenticationResult::method) == 0) add(method, result, domain);
   }
   return true;
 }

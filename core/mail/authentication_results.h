@@ -20,6 +20,7 @@ struct AuthenticationResult {
 class AuthenticationResults {
  public:
   // Takes the results in the field's value if one of `servers` wrote it, and tells whether one did.
+  // Verifiers add their fields at the top, so of each method only the first field's results count.
   bool read(std::string_view field, std::span<const std::string> servers);
   // Leaves out other methods, repeats, and all past the first dozen.
   void add(std::string_view method, std::string_view result, std::string_view domain);

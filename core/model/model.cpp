@@ -63,6 +63,7 @@ std::shared_ptr<const Model> Model::train(const Corpus& corpus, const TrainingSe
   writer.put(static_cast<uint32_t>(spam));
   writer.put(training.held_out);
   writer.put_array<char>(training.tables);
+  writer.put_array<uint64_t>(SenderHabits::learn(corpus));
   std::string bytes = writer.take();
   writer = {};
   writer.put(checksum(bytes));
@@ -138,6 +139,7 @@ void Model::parse() {
   info_.held_out = reader.get<HeldOut>();
   const auto tables = reader.get_array<char>();
   classifier_ = engine.load({tables.data(), tables.size()});
+  habits_ = SenderHabits(reader.get_array<uint64_t>());
 }
 
 uint32_t unicode_version() {

@@ -7,6 +7,7 @@
 
 #include "core/classifiers/classifier.h"
 #include "core/failure.h"
+#include "core/model/sender_habits.h"
 #include "core/os/page_buffer.h"
 
 namespace nbmilter {
@@ -51,6 +52,7 @@ class Model {
 
   const ModelInfo& info() const { return info_; }
   const Classifier& classifier() const { return *classifier_; }
+  SenderHabits habits() const { return habits_; }
   // The whole file.
   std::string_view bytes() const { return bytes_.view(); }
 
@@ -60,6 +62,7 @@ class Model {
   PageBuffer bytes_;
   ModelInfo info_;
   std::unique_ptr<Classifier> classifier_;
+  SenderHabits habits_;
 };
 
 // Of the Unicode data that this host folds words by: 1501 for 15.1.

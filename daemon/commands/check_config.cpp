@@ -4,6 +4,7 @@
 #include "config/setting_table.h"
 #include "core/text/escape.h"
 #include "daemon/commands/command.h"
+#include "daemon/console/output.h"
 
 namespace nbmilter {
 
@@ -19,6 +20,11 @@ Action check_config_command(Arguments& arguments) {
       fmt::print(
           "{}: {}\n", printable(invocation.config_path.string()),
           std::filesystem::exists(invocation.config_path) ? "ok" : "no such file, so the defaults apply");
+    }
+    if (settings.from_lists.allow_anyone() && settings.authentication_servers.empty()) {
+      complain(
+          "allowed_from allows only verified mail, and authentication_servers names no verifier, so it has "
+          "no effect; `nbmilter doctor` prints the line to add");
     }
     return EX_OK;
   };

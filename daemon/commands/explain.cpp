@@ -132,8 +132,9 @@ std::string as_text(const Account& account, std::string_view source, const Setti
 
 int explain_mail(const ExplainOptions& options, const Settings& settings) {
   const Knowledge knowledge =
-      options.model_id.empty() ? live_knowledge(settings)
-                               : Knowledge::of(load_kept_model(settings, options.model_id), settings.prior);
+      options.model_id.empty()
+          ? live_knowledge(settings)
+          : settings.applied_to(Knowledge::of(load_kept_model(settings, options.model_id)));
   const bool is_json = options.format == "json";
   bool is_first = true;
   return report_skipped(

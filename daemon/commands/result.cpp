@@ -32,7 +32,7 @@ Knowledge live_knowledge(const Settings& settings) {
     complain(fmt::format("the config names classifier {} but model {} is {}; retrain with `nbmilter train`",
                          settings.training.classifier, model->info().id, model->info().classifier));
   }
-  return Knowledge::of(model, settings.prior);
+  return settings.applied_to(Knowledge::of(model));
 }
 
 }  // namespace nbmilter

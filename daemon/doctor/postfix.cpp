@@ -8,6 +8,7 @@
 #include "daemon/doctor/account.h"
 #include "daemon/doctor/checks.h"
 #include "daemon/doctor/postfix_config.h"
+#include "daemon/doctor/verification.h"
 #include "daemon/service/sockets.h"
 
 namespace nbmilter {
@@ -41,6 +42,8 @@ class Wiring {
     } else {
       found.push_back(reach(*milter));
       found.push_back(when_down(*milter));
+      std::ranges::move(check_verification(settings_, chain(milter - service_.milters.begin())),
+                        std::back_inserter(found));
       if (std::ranges::count_if(service_.milters, is_ours) > 1) {
         found.push_back(
             {warning, fmt::format("{} passes each message to the filter more than once", service_.name),
@@ -50,6 +53,17 @@ class Wiring {
   }
 
  private:
+  MilterChain chain(ptrdiff_t ours) const {
+    MilterChain chain{{},
+                      static_cast<size_t>(ours),
+                      "smtpd_milters",
+                      postfix_.host_name,
+                      postfix_.removes_results,
+                      "add the rule /^Authentication-Results:/ IGNORE to header_checks, then postfix reload"};
+    for (const PostfixMilter& milter : service_.milters) chain.sockets.push_back(milter.address);
+    return chain;
+  }
+
   bool leads_here(const std::string& address) const {
     const bool postfix_knows_form =
         (address.starts_with("inet:") && address.find('@') == std::string::npos) ||

@@ -1,8 +1,10 @@
 #include "daemon/doctor/postfix_config.h"
 
 #include <algorithm>
+#include <fstream>
 #include <functional>
 #include <map>
+#include <sstream>
 
 #include "core/failure.h"
 #include "core/os/child.h"
@@ -47,6 +49,24 @@ bool is_port_25(const PostfixService& service) {
   return name.ends_with(":smtp/inet") || name.ends_with(":25/inet") || name.ends_with("/pass");
 }
 
+// A table is a file, or has its rules in braces.
+bool removes_results(std::string_view tables) {
+  while (!tables.empty()) {
+    std::string_view table = take_item(tables);
+    take_until(table, ':');
+    std::istringstream in_place{std::string(table)};
+    std::ifstream file{std::string(table)};
+    std::istream& rules = table.starts_with('{') ? static_cast<std::istream&>(in_place) : file;
+    for (std::string rule; std::getline(rules, rule);) {
+      make_lower_case(rule);
+      if (!trim(rule).starts_with('#') && contains(rule, "/^authentication-results") &&
+          (contains(rule, "ignore") || contains(rule, "strip")))
+        return true;
+    }
+  }
+  return false;
+}
+
 PostfixService service_named(const std::string& name, std::map<std::string, std::string>& values) {
   PostfixService service;
   service.name = name;
@@ -84,7 +104,7 @@ std::optional<PostfixConfig> read_postfix_config(const std::string& config_folde
   std::map<std::string, std::string> values;
   ask_postconf(config_folder,
                {"-x", "queue_directory", "mail_owner", "compatibility_level", "smtpd_milters",
-                "milter_default_action", "receive_override_options"},
+                "milter_default_action", "receive_override_options", "myhostname", "header_checks"},
                values);
   ask_postconf(config_folder, {"-F", "*/*/command", "*/*/chroot"}, values);
   std::vector<std::string> names;
@@ -94,7 +114,11 @@ std::optional<PostfixConfig> read_postfix_config(const std::string& config_folde
   }
   ask_postconf(config_folder, {"-Px"}, values);
 
-  PostfixConfig config{values["queue_directory"], values["mail_owner"], {}};
+  PostfixConfig config{values["queue_directory"],
+                       values["mail_owner"],
+                       values["myhostname"],
+                       removes_results(values["header_checks"]),
+                       {}};
   for (const std::string& name : names) config.services.push_back(service_named(name, values));
   if (std::ranges::any_of(config.services, is_port_25))
     std::erase_if(config.services, std::not_fn(is_port_25));

@@ -24,6 +24,8 @@ struct PostfixService {
 struct PostfixConfig {
   std::filesystem::path queue_directory;
   std::string mail_owner;
+  std::string host_name;
+  bool removes_results = false;  // header_checks drops the Authentication-Results that come with a message
   // Those on port 25; if there is none, all.
   std::vector<PostfixService> services;
 };

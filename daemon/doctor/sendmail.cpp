@@ -4,8 +4,10 @@
 #include <map>
 
 #include "core/os/files.h"
+#include "core/os/host_name.h"
 #include "core/text/ascii.h"
 #include "daemon/doctor/checks.h"
+#include "daemon/doctor/verification.h"
 #include "daemon/service/sockets.h"
 
 namespace nbmilter {
@@ -50,6 +52,15 @@ std::vector<Filter> filters_in_use(std::string_view config) {
   return filters;
 }
 
+// The macro j.
+std::string own_name(std::string_view config) {
+  while (!config.empty()) {
+    const std::string_view line = take_until(config, '\n');
+    if (line.starts_with("Dj") && !contains(line, "$")) return std::string(trim(line.substr(2)));
+  }
+  return host_name();
+}
+
 bool leads_to(const std::string& socket, const SocketAddress& listen) {
   try {
     const auto named = SocketAddress::parse(socket);
@@ -73,10 +84,16 @@ Diagnosis when_down(const Filter& filter, const Settings& settings) {
 
 Diagnoses check_sendmail(const Settings& settings) {
   const SocketAddress& listen = settings.listen;
-  for (const Filter& filter : filters_in_use(read_file(kSendmailConfig))) {
-    if (leads_to(filter.socket, listen)) {
-      return {{ok, fmt::format("it passes mail to {}", filter.socket)}, when_down(filter, settings)};
-    }
+  const std::string config = read_file(kSendmailConfig);
+  const std::vector<Filter> filters = filters_in_use(config);
+  MilterChain chain{{}, 0, "the order of INPUT_MAIL_FILTER lines", own_name(config), false, {}};
+  for (const Filter& filter : filters) chain.sockets.push_back(filter.socket);
+  for (; chain.ours < filters.size(); ++chain.ours) {
+    const Filter& filter = filters[chain.ours];
+    if (!leads_to(filter.socket, listen)) continue;
+    Diagnoses found = {{ok, fmt::format("it passes mail to {}", filter.socket)}, when_down(filter, settings)};
+    std::ranges::move(check_verification(settings, chain), std::back_inserter(found));
+    return found;
   }
   const std::string socket =
       listen.is_unix()

@@ -20,12 +20,16 @@ std::string_view reason_not_to_reject(const Findings& findings) {
   if (!findings.judgement.may_reject) return "small_model";
   if (findings.local_submission) return "local_submission";
   if (findings.recipients.forbid_reject()) return "never_reject";
+  if (findings.recipients.has_trap()) return "spam_trap";
+  if (findings.judgement.is_vouched_for) return "correspondent";
   return {};
 }
 
 void dispose_of_spam(const Findings& findings, const Thresholds& thresholds, Decision& decision) {
-  decision.disposition =
-      findings.judgement.is_spam(thresholds.quarantine) ? Disposition::quarantine : Disposition::tag;
+  const bool is_for_traps_alone = findings.recipients.has_trap() && findings.recipients.people().empty();
+  decision.disposition = findings.judgement.is_spam(thresholds.quarantine) && !is_for_traps_alone
+                             ? Disposition::quarantine
+                             : Disposition::tag;
   if (!findings.judgement.is_spam(thresholds.reject)) return;
   if (const std::string_view reason = reason_not_to_reject(findings); !reason.empty()) {
     decision.reprieve = {Disposition::reject, reason};
@@ -79,12 +83,18 @@ std::string_view name_of(Disposition disposition) {
   return kNames[static_cast<size_t>(disposition)];
 }
 
+bool is_trapped(const Findings& findings) {
+  return findings.recipients.has_trap() && findings.exemption.empty() && !findings.judgement.is_vouched_for;
+}
+
 Decision decide(const Settings& settings, const Findings& findings) {
   const Thresholds thresholds = findings.recipients.thresholds(settings);
   Decision decision;
   decision.verdict = verdict_on(findings, thresholds);
   const bool spam = decision.verdict == Verdict::spam;
   if (spam) dispose_of_spam(findings, thresholds, decision);
+  if (settings.outgoing_spam_limit != 0 && findings.login_spam > settings.outgoing_spam_limit)
+    decision.disposition = Disposition::quarantine;
   if (decision.verdict == Verdict::error && settings.on_error == "tempfail") {
     decision.disposition = Disposition::tempfail;
   }
@@ -101,6 +111,13 @@ Decision decide(const Settings& settings, const Findings& findings) {
   if (spam && !settings.subject_tag.empty())
     tag_subject(settings.subject_tag, findings.subject, decision.edits);
   return decision;
+}
+
+std::string_view reason_for(const Findings& findings, const Decision& decision) {
+  if (decision.reprieve) return decision.reprieve->reason;
+  if (decision.verdict == Verdict::exempt)
+    return decision.disposition == Disposition::quarantine ? "outgoing_spam_limit" : findings.exemption;
+  return is_trapped(findings) ? "spam_trap" : findings.judgement.rule;
 }
 
 std::string refusal_text(const Settings& settings, std::string_view queue_id) {

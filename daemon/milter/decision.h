@@ -16,8 +16,11 @@ namespace nbmilter {
 // What was found out about one message.
 struct Findings {
   std::string_view exemption;
-  std::string error;    // the first internal error
-  Judgement judgement;  // has no score if it is exempt, after an error, or while there is no model
+  std::string error;  // the first internal error
+  // Has no score after an error, while there is no model, or if it is exempt and its client has not logged
+  // in.
+  Judgement judgement;
+  size_t login_spam = 0;  // if it is spam from a login, that login's count in the last hour
   Recipients recipients;
   bool local_submission = false;
   std::optional<std::string> subject;
@@ -56,7 +59,13 @@ struct Decision {
   std::optional<Reprieve> reprieve;
 };
 
+// Whether the message is to be reported as spam.
+bool is_trapped(const Findings& findings);
+
 Decision decide(const Settings& settings, const Findings& findings);
+
+// Why it went so, in one word for the log and the history; empty if the model alone decided.
+std::string_view reason_for(const Findings& findings, const Decision& decision);
 
 // The text after 550 5.7.1. It names the queue id, so that the sender's bounce leads to the history.
 std::string refusal_text(const Settings& settings, std::string_view queue_id);

@@ -1,38 +1,21 @@
 #include "daemon/milter/envelope.h"
 
 #include <algorithm>
-#include <array>
 #include <string>
 
+#include "core/mail/address_patterns.h"
 #include "core/text/ascii.h"
 
 namespace nbmilter {
 namespace {
 
-using Patterns = std::array<std::string, 5>;
-
-// The patterns that match an envelope address, the most specific last.
-Patterns patterns_for(std::string_view address) {
-  if (address.ends_with('.')) address.remove_suffix(1);
-  const size_t at = std::min(address.rfind('@'), address.size());
-  std::string local = lower_case(address.substr(0, at));
-  std::erase(local, '"');
-  const std::string domain = at < address.size() ? lower_case(address.substr(at)) : "@";
-  const std::string mailbox = local.substr(0, local.find('+', 1));
-  return {mailbox + '@', local + '@', domain, mailbox + domain, local + domain};
-}
-
-bool is_listed(const Patterns& patterns, const std::vector<std::string>& list) {
-  return std::ranges::find_first_of(list, patterns) != list.end();
-}
-
 Thresholds site_thresholds(const Settings& settings) {
   return {settings.threshold, settings.quarantine_threshold, settings.reject_threshold};
 }
 
-Thresholds thresholds_for(const Settings& settings, const Patterns& patterns) {
+Thresholds thresholds_for(const Settings& settings, const AddressPatterns& patterns) {
   Thresholds thresholds = site_thresholds(settings);
-  for (const std::string& pattern : patterns) {
+  for (const std::string& pattern : patterns.all()) {
     const auto found = settings.recipient_thresholds.find(pattern);
     if (found == settings.recipient_thresholds.end()) continue;
     const RecipientThresholds& own = found->second;
@@ -64,16 +47,20 @@ std::string_view exemption(const Settings& settings, const Envelope& envelope) {
                                      [&](const Network& network) { return network.contains(*address); })) {
     return "trusted_networks";
   }
-  if (!settings.allowed_senders.empty() &&
-      is_listed(patterns_for(envelope.sender), settings.allowed_senders)) {
+  if (!settings.allowed_senders.empty() && AddressPatterns(envelope.sender).is_in(settings.allowed_senders)) {
     return "allowed_senders";
   }
   return {};
 }
 
 void Recipients::add(const Settings& settings, std::string_view recipient) {
-  const Patterns patterns = patterns_for(recipient);
-  forbid_reject_ = forbid_reject_ || is_listed(patterns, settings.never_reject);
+  const AddressPatterns patterns(recipient);
+  if (patterns.is_in(settings.spam_traps)) {
+    has_trap_ = true;
+    return;
+  }
+  people_.emplace_back(recipient);
+  forbid_reject_ = forbid_reject_ || patterns.is_in(settings.never_reject);
   const Thresholds own = thresholds_for(settings, patterns);
   const Thresholds others = thresholds_.value_or(own);
   thresholds_ = {std::max(own.tag, others.tag), std::max(own.quarantine, others.quarantine),

@@ -53,10 +53,15 @@ class Recipients {
 
   Thresholds thresholds(const Settings& settings) const;
   bool forbid_reject() const { return forbid_reject_; }
+  bool has_trap() const { return has_trap_; }
+  // All but the spam traps.
+  const std::vector<std::string>& people() const { return people_; }
 
  private:
   std::optional<Thresholds> thresholds_;
   bool forbid_reject_ = false;
+  bool has_trap_ = false;
+  std::vector<std::string> people_;
 };
 
 }  // namespace nbmilter

@@ -2,7 +2,9 @@
 
 #include "core/mail/address.h"
 #include "core/mail/stored_arrival.h"
+#include "core/store/entry.h"
 #include "core/text/ascii.h"
+#include "daemon/milter/outgoing_spam.h"
 
 namespace nbmilter {
 
@@ -10,7 +12,7 @@ Session::Session(std::shared_ptr<const Snapshot> snapshot, Envelope envelope)
     : snapshot_(std::move(snapshot)), envelope_(std::move(envelope)) {
   findings_.exemption = exemption(settings(), envelope_);
   findings_.local_submission = envelope_.client.is_local_submission();
-  if (findings_.exemption.empty()) excerpter_.emplace(snapshot_->marks);
+  if (findings_.exemption.empty() || !envelope_.login.empty()) excerpter_.emplace(snapshot_->marks);
 }
 
 void Session::recipient(std::string_view path) {
@@ -25,8 +27,9 @@ void Session::header(std::string_view name, std::string_view value) {
   }
   if (!findings_.subject && equal_ignoring_case(name, "subject")) findings_.subject = value;
   if (!from_field_ && equal_ignoring_case(name, "from")) from_field_ = value;
-  if (equal_ignoring_case(name, "authentication-results"))
-    results_.read(value, settings().authentication_servers);
+  if (equal_ignoring_case(name, "authentication-results") &&
+      results_.read(value, settings().authentication_servers))
+    verifier_spoke_ = true;
   field_.assign(name).append(": ").append(value).append("\r\n");
   if (!started_) findings_.local_submission = envelope_.client.is_local_submission(field_);
   feed(field_);
@@ -48,9 +51,7 @@ SessionOutcome Session::finish(std::string queue_id) {
   std::optional<Record> record;
   try {
     if (excerpter_) record = excerpter_->finish();
-    // This replaces what the header claims: only a stored message may tell its own arrival.
-    if (record) findings_.arrival = record->arrival = arrival_of(*record);
-    if (record) findings_.judgement = judge(read_message(*record), snapshot_->knowledge);
+    if (record) envelope_.login.empty() ? judge_incoming(*record) : judge_login(*record);
   } catch (const std::exception& error) {
     fail(error.what());
   }
@@ -58,6 +59,19 @@ SessionOutcome Session::finish(std::string queue_id) {
   return {std::move(envelope_), std::move(from_field_).value_or(""),
           std::move(record),    std::move(findings_),
           std::move(decision),  std::chrono::steady_clock::now() - *started_};
+}
+
+void Session::judge_incoming(Record& record) {
+  // This replaces what the header claims: only a stored message may tell its own arrival.
+  findings_.arrival = record.arrival = arrival_of(record);
+  findings_.judgement = judge(read_message(record), findings_.recipients.people(), snapshot_->knowledge);
+}
+
+void Session::judge_login(Record& record) {
+  record.arrival.reset();
+  findings_.judgement = judge_outgoing(read_message(record), snapshot_->knowledge);
+  if (findings_.judgement.is_spam(settings().threshold))
+    findings_.login_spam = outgoing_spam().add(user_name(envelope_.login), std::chrono::steady_clock::now());
 }
 
 Arrival Session::arrival_of(const Record& record) const {
@@ -70,6 +84,9 @@ Arrival Session::arrival_of(const Record& record) const {
   arrival.is_checked = !settings().authentication_servers.empty() && !findings_.local_submission;
   if (!arrival.is_checked) return arrival;
   arrival.results = results_;
+  // It may be down, and then no signed mail must look forged.
+  if (!verifier_spoke_ && !record.excerpt.field("dkim-signature").empty())
+    arrival.results.add("dkim", "unseen", "");
   std::vector<std::string> own_hosts = settings().authentication_servers;
   for (const std::string& recipient : envelope_.recipients) own_hosts.push_back(mail_domain(recipient));
   arrival.claims_own_domain = arrival.client && !is_internal(*arrival.client) &&

@@ -16,7 +16,7 @@ namespace nbmilter {
 struct SessionOutcome {
   Envelope envelope;
   std::string from_field;        // the value of the first From, as it came; exempt mail has it too
-  std::optional<Record> record;  // none if the message is exempt, or could not be read
+  std::optional<Record> record;  // none if the message was not read
   Findings findings;
   Decision decision;
   std::chrono::duration<double> time{};  // from the first header field to the decision
@@ -41,12 +41,15 @@ class Session {
 
  private:
   void feed(std::string_view bytes);
+  void judge_incoming(Record& record);
+  void judge_login(Record& record);
   Arrival arrival_of(const Record& record) const;
 
   std::shared_ptr<const Snapshot> snapshot_;
   Envelope envelope_;
   std::optional<std::string> from_field_;
   AuthenticationResults results_;
+  bool verifier_spoke_ = false;
   Findings findings_;
   std::optional<Excerpter> excerpter_;  // empty if the message will not be scored
   std::string field_;

@@ -10,14 +10,11 @@ namespace nbmilter {
 
 // All that one message is judged by. Never changed once it is shared.
 struct Snapshot {
-  // The settings give the prior.
   Snapshot(Settings settings_in_force, Knowledge learned, std::filesystem::file_time_type written = {})
       : settings(std::move(settings_in_force)),
         marks(settings.site_marks()),
-        knowledge(std::move(learned)),
-        model_written(written) {
-    knowledge.prior = settings.prior;
-  }
+        knowledge(settings.applied_to(std::move(learned))),
+        model_written(written) {}
 
   Settings settings;
   SiteMarks marks;

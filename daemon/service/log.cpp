@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "core/store/entry.h"
 #include "core/text/escape.h"
 
 namespace nbmilter {
@@ -122,7 +123,10 @@ std::string message_line(const SessionOutcome& outcome) {
     append_pair(line, "would", name_of(decision.reprieve->from));
     append_pair(line, "reason", decision.reprieve->reason);
   }
-  if (!findings.exemption.empty()) append_pair(line, "reason", findings.exemption);
+  if (const std::string_view reason = reason_for(findings, decision); !reason.empty() && !decision.reprieve)
+    append_pair(line, "reason", reason);
+  if (!outcome.envelope.login.empty()) append_pair(line, "login", user_name(outcome.envelope.login));
+  if (findings.login_spam > 0) append_pair(line, "login_spam", std::to_string(findings.login_spam));
   if (findings.judgement.limits.any()) append_pair(line, "limits", findings.judgement.limits.names());
   if (!findings.error.empty()) append_pair(line, "error", findings.error);
   return line;

@@ -9,6 +9,7 @@
 
 #include <map>
 
+#include "daemon/milter/outgoing_spam.h"
 #include "daemon/service/log.h"
 
 namespace nbmilter {
@@ -19,13 +20,14 @@ using prometheus::Histogram;
 using prometheus::MetricFamily;
 
 // Every pair that `decide` can give. A series that exists from the start has a rate from the start.
-constexpr std::array<std::pair<Verdict, Disposition>, 8> kOutcomes = {
+constexpr std::array<std::pair<Verdict, Disposition>, 9> kOutcomes = {
     {{Verdict::ham, Disposition::accept},
      {Verdict::spam, Disposition::tag},
      {Verdict::spam, Disposition::quarantine},
      {Verdict::spam, Disposition::reject},
      {Verdict::untrained, Disposition::accept},
      {Verdict::exempt, Disposition::accept},
+     {Verdict::exempt, Disposition::quarantine},
      {Verdict::error, Disposition::accept},
      {Verdict::error, Disposition::tempfail}}};
 
@@ -43,6 +45,18 @@ MetricFamily counter(const char* name, const char* help, size_t count) {
   return {name, help, prometheus::MetricType::Counter, {metric}};
 }
 
+// A login is listed only while it has sent spam, so the series stay few.
+MetricFamily spam_by_login() {
+  MetricFamily family{
+      "nbmilter_login_spam", "Spam from each login in the last hour", prometheus::MetricType::Gauge, {}};
+  for (const auto& [login, count] : outgoing_spam().counts(std::chrono::steady_clock::now())) {
+    prometheus::ClientMetric& metric = family.metric.emplace_back();
+    metric.label = {{"login", login}};
+    metric.gauge.value = static_cast<double>(count);
+  }
+  return family;
+}
+
 // Read at each scrape, so that the age is current and an old model leaves no series behind.
 class Readings : public prometheus::Collectable {
  public:
@@ -55,6 +69,7 @@ class Readings : public prometheus::Collectable {
         counter("nbmilter_log_lines_dropped_total", "Log lines lost because stderr was not read",
                 dropped_log_lines()),
         gauge("nbmilter_model_loaded", "0 while mail passes as untrained", knowledge.classifier ? 1 : 0)};
+    readings.push_back(spam_by_login());
     if (!knowledge.classifier) return readings;
     const std::chrono::duration<double> age = std::chrono::file_clock::now() - snapshot->model_written;
     readings.push_back(
@@ -130,7 +145,8 @@ Metrics::~Metrics() = default;
 void Metrics::count_message(const SessionOutcome& outcome) {
   const Findings& findings = outcome.findings;
   series_->messages.at({outcome.decision.verdict, outcome.decision.disposition})->Increment();
-  if (findings.judgement.score) series_->scores.Observe(findings.judgement.score->log_odds);
+  if (findings.judgement.score && findings.exemption.empty())
+    series_->scores.Observe(findings.judgement.score->log_odds);
   series_->latency.Observe(outcome.time.count());
   for (const auto& [limit, counter] : series_->limits) {
     if (findings.judgement.limits.has(limit)) counter->Increment();

@@ -2,12 +2,11 @@
 
 #include <unistd.h>
 
-#include <array>
-#include <climits>
 #include <csignal>
 
 #include "core/learning/live_model.h"
 #include "core/os/child.h"
+#include "core/os/host_name.h"
 #include "core/os/throttle.h"
 #include "core/store/hosts.h"
 #include "core/store/spool.h"
@@ -17,12 +16,6 @@
 
 namespace nbmilter {
 namespace {
-
-std::string host_name() {
-  std::array<char, HOST_NAME_MAX + 1> name{};
-  gethostname(name.data(), name.size() - 1);
-  return name.data();
-}
 
 class ModelRenewer {
  public:

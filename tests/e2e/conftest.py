@@ -7,6 +7,7 @@ import pytest
 from harness import packages, sandbox
 from harness.dovecot import Dovecot
 from harness.mta import Postfix, Sendmail
+from harness.opendkim import OpenDkim
 from harness.postgresql import PostgreSQL
 from harness.process import Server
 from harness.site import Site
@@ -15,7 +16,7 @@ SANITIZER_REPORTS = sandbox.SCRATCH / "sanitizer-reports"
 
 
 def pytest_configure():
-    sandbox.enter(packages.unpacked(packages.SERVERS))
+    sandbox.enter(packages.unpacked(packages.SERVERS), packages.unpacked(packages.VERIFIER))
     tempfile.tempdir = None
     SANITIZER_REPORTS.mkdir()
     SANITIZER_REPORTS.chmod(0o1777)
@@ -96,6 +97,11 @@ def mta(request):
 @pytest.fixture
 def dovecot(started):
     return lambda config="": started(Dovecot(config))
+
+
+@pytest.fixture
+def opendkim(started):
+    return lambda *domains, **settings: started(OpenDkim(domains, **settings))
 
 
 @pytest.fixture

@@ -226,3 +226,31 @@ def test_faults_of_sendmail(here, sendmail_mc, tcp):
         here.expect(f"FAULT +sendmail: while the filter is down, it will {action}", f"remove F={flag}")
     here.site.configure(on_error="tempfail")
     here.expect_health()
+
+
+def test_it_finds_a_verifier_and_prints_the_line_to_add(here, opendkim):
+    here.site.serve()
+    dkim = opendkim(AuthservID="gate.example.test", RemoveARAll="yes")
+    here.postfix(f"{dkim.milter} {here.site.settings['listen']}")
+    here.expect("does not use its results", r"authentication_servers: \[gate.example.test\]", os.EX_OK)
+    here.site.configure(authentication_servers=["gate.example.test"])
+    assert "warning" not in here.doctor(os.EX_OK)
+    here.postfix(f"{here.site.settings['listen']} {dkim.milter}")
+    here.expect("OpenDKIM comes after nbmilter", "last", os.EX_OK)
+    here.expect("no verifier ahead of nbmilter", "any sender can write", os.EX_OK)
+
+
+def test_it_warns_of_a_verifier_that_leaves_forged_results(here, opendkim):
+    here.site.configure(authentication_servers=["mx.example.test"]).serve()
+    ours = here.site.settings["listen"]
+    here.postfix(f"{opendkim().milter} {ours}")
+    here.expect("OpenDKIM may leave forged results", "RemoveARAll yes", os.EX_OK)
+
+    dmarc = Path("/etc/opendmarc.conf")
+    dmarc.write_text("Socket local:/var/spool/postfix/opendmarc/opendmarc.sock\n")
+    here.postfix(f"unix:opendmarc/opendmarc.sock inet:localhost:11332 {ours}")
+    here.expect("rspamd writes no results", "authentication-results", os.EX_OK)
+    rule = re.search("rule (.*) to", here.expect("OpenDMARC may leave forged", "header_checks", os.EX_OK))[1]
+    here.apply(f"postconf -e 'header_checks = regexp:{{ {{{rule}}} }}'")
+    assert "forged" not in here.doctor(os.EX_OK)
+    dmarc.unlink()

@@ -314,15 +314,17 @@ def test_metrics_follow_messages_limits_and_reloads(trained):
     for message in HAM, HAM, GTUBE:
         trained.send(message)
     trained.send(b"Content-Type: message/rfc822\n\n" * 300 + b"deep\n")
-    daemon.wait_for_log("limits=depth")
+    trained.send(SPAM, user="eve")
+    daemon.wait_for_log("login=eve")
     reload(daemon)
     trained.configure(prior=3)
     reload(daemon)
     metrics = scrape(port)
     assert metrics['nbmilter_messages_total{action="reject",verdict="spam"}'] >= 1
     assert metrics['nbmilter_messages_total{action="accept",verdict="ham"}'] >= 2
-    assert sum(value for name, value in metrics.items() if "messages_total" in name) == 4
-    assert metrics["nbmilter_score_count"] == metrics["nbmilter_message_seconds_count"] == 4
+    assert sum(value for name, value in metrics.items() if "messages_total" in name) == 5
+    assert (metrics["nbmilter_score_count"], metrics["nbmilter_message_seconds_count"]) == (4, 5)
+    assert metrics['nbmilter_login_spam{login="eve"}'] == 1
     assert metrics['nbmilter_limits_total{limit="depth"}'] == 1
     assert (
         metrics['nbmilter_reloads_total{result="ok"}']

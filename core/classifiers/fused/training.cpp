@@ -139,7 +139,8 @@ Training train(const Corpus& mail, const TrainingSettings& /*settings*/) {
   });
 
   ByteWriter writer;
-  writer.put(readings_from(whole, no_steeper_than(kSteepestWary, calibrate(trials, kUsualWary)), calibrate(trials, kUsualText), models));
+  writer.put(readings_from(whole, no_steeper_than(kSteepestWary, calibrate(trials, kUsualWary)),
+                           calibrate(trials, kUsualText), models));
   writer.put_array<Leaning>(word_leanings(corpus, vocabulary));
   for (const Side side : {kText, kSender}) {
     for (const size_t channel : channels_of(side)) {

@@ -66,6 +66,15 @@ TEST(Author, OnlyTheSitesServersAreBelieved) {
     EXPECT_EQ(authorship_of(server + "; dkim=pass header.d=shop.example"), unchecked) << server;
 }
 
+TEST(Author, AFieldThatOpenDkimWouldLeaveInPlaceIsNotBelieved) {
+  const std::string passed = "mx.example.net; dkim=pass header.d=shop.example";
+  for (const std::string& tail : {std::string(" x"), std::string(" a=b"), std::string(" a.b=c"),
+                                  std::string("; x"), " (" + std::string(5000, 'x') + ")"})
+    EXPECT_EQ(authorship_of(passed + tail), unchecked) << tail;
+  EXPECT_EQ(authorship_of("mx.example.net; dkim=none\nAuthentication-Results: " + passed), unverified);
+  EXPECT_EQ(authorship_of("mx.example.net/4F2A; spf=none\nAuthentication-Results: " + passed), verified);
+}
+
 TEST(Author, AnErrorOrADisagreementSettlesNothing) {
   EXPECT_EQ(authorship_of("mx.example.net; dkim=temperror header.d=shop.example"), inconclusive);
   EXPECT_EQ(authorship_of("mx.example.net; dkim=temperror header.d=stranger.example"), unverified);

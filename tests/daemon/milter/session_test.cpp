@@ -256,7 +256,38 @@ TEST(Session, TheOutcomeCarriesTheEnvelopeAndTheRecord) {
   EXPECT_EQ(outcome.record.value_or(Record()).excerpt.body(), "Some text.\n");
   delivery.authenticated = true;
   EXPECT_EQ(delivery.run().from_field, "Eve <eve@example.org>");
-  EXPECT_FALSE(delivery.run().record);
+}
+
+TEST(Session, WritesTheArrivalItSawAndNotTheOneClaimed) {
+  const Delivery claiming{
+      .config = "authentication_servers: [MX.example.net]",
+      .header = {{"Authentication-Results", "mx.example.net; spf=fail smtp.mailfrom=a.example"},
+                 {"x-nbmilter-arrival", "client=192.0.2.1 checked dkim=pass:a.example"}}};
+  const Edits edits = claiming.run().decision.edits;
+  EXPECT_EQ(edits.at(0), (HeaderEdit{remove, "X-Nbmilter-Arrival", 1, ""}));
+  EXPECT_EQ(edits.at(1).value, "client=192.0.2.7 sender=example.org checked\n\tspf=fail:a.example");
+}
+
+TEST(Session, NeverRefusesMailToATrapAndGivesTheOtherRecipientsTheirOwnTerms) {
+  Delivery delivery{
+      .config = strict_and("spam_traps: [trap@]\nrecipient_thresholds: {trap@: {threshold: 1}}"),
+      .recipients = {"<Trap@example.net>"}};
+  EXPECT_EQ(delivery.result(), "spam tag, not reject: spam_trap");
+  delivery.recipients.emplace_back("<user@example.net>");
+  EXPECT_EQ(delivery.result(), "spam quarantine, not reject: spam_trap");
+  delivery.probability = 0.1;
+  EXPECT_EQ(delivery.result(), "ham accept");
+  EXPECT_TRUE(is_trapped(delivery.run().findings));
+  delivery.authenticated = true;
+  EXPECT_FALSE(is_trapped(delivery.run().findings));
+}
+
+TEST(Session, ABlockedFromIsRefusedWithoutAModel) {
+  const Delivery blocked{
+      .config = strict_and("recipient_senders: {example.net: {blocked_from: [pest.example]}}"),
+      .trained_ham = 0,
+      .header = {{"From", "a@pest.example"}}};
+  EXPECT_EQ(blocked.result(), "spam reject");
 }
 
 TEST(RefusalText, NamesTheQueueIdIfThatKeepsTheReplyValid) {

@@ -15,6 +15,7 @@ from .process import become_root
 CACHE = Path(os.environ.get("NBMILTER_CACHE", "/var/cache/nbmilter-tests"))
 
 SERVERS = ("postfix", "sendmail-bin", "dovecot-imapd", "dovecot-lmtpd", "dovecot-sieve", "postgresql-15")
+VERIFIER = ("opendkim", "opendkim-tools", "openssl")
 
 
 def cached(name: str, inputs: Sequence[str], make: Callable[[Path], Path]) -> Path:

@@ -1,0 +1,46 @@
+#include "core/judge/sender_rules.h"
+
+#include "core/judge/forgery.h"
+#include "core/mail/author.h"
+
+namespace nbmilter {
+namespace {
+
+// More than any other share can outweigh.
+constexpr double kListed = 1000;
+
+void add_rule(std::string_view name, double log_odds, Judgement& judgement) {
+  if (log_odds == 0) return;
+  judgement.shares.push_back({name, log_odds});
+  judgement.rule = name;
+}
+
+void doubt_author(const Message& message, const Author& author, const Knowledge& knowledge,
+                  Judgement& judgement) {
+  const double evidence = sum_of(judgement.shares) - logit(knowledge.prior);
+  add_rule("unverified_from", credit_for_from(message, author, *knowledge.classifier, evidence), judgement);
+  if (author.authorship == Authorship::unverified)
+    add_rule("forged_from", evidence_of_forgery(message, author, knowledge.habits), judgement);
+}
+
+// The lists need no model.
+void apply_listing(Listing listing, Judgement& judgement) {
+  if (listing == Listing::none) return;
+  const bool is_allowed = listing == Listing::allowed;
+  add_rule(is_allowed ? "allowed_from" : "blocked_from", is_allowed ? -kListed : kListed, judgement);
+  if (judgement.model.empty()) judgement.model = "lists";
+  judgement.may_reject = true;
+  judgement.is_vouched_for = is_allowed;
+}
+
+}  // namespace
+
+void apply_sender_rules(const Message& message, std::span<const std::string> recipients,
+                        const Knowledge& knowledge, Judgement& judgement) {
+  const Author author = Author::of(message);
+  if (knowledge.classifier && author.authorship != Authorship::unchecked && !author.is_verified())
+    doubt_author(message, author, knowledge, judgement);
+  if (knowledge.from_lists) apply_listing(knowledge.from_lists->look_up(author, recipients), judgement);
+}
+
+}  // namespace nbmilter
