@@ -43,12 +43,19 @@ bool repeats_author(const Field& field, const Author& author) {
          is_in_domain_of(author, mail_domain(field.value));
 }
 
-// `values` keeps the new text. False if the message does not repeat the claim.
-bool scramble_repeats(Message& message, const Author& author, std::deque<std::string>& values) {
+// A field's name and value must lie in one line, which `lines` keeps.
+void replace_value(Field& field, const std::string& value, std::deque<std::string>& lines) {
+  const std::string_view line = lines.emplace_back(std::string(field.name) + ": " + value);
+  field = {line.substr(0, field.name.size()), line.substr(line.size() - value.size())};
+}
+
+// False if the message does not repeat the claim.
+bool scramble_repeats(Message& message, const Author& author, std::deque<std::string>& lines) {
+  const size_t lines_before = lines.size();
   for (Field& field : message.fields) {
-    if (repeats_author(field, author)) field.value = values.emplace_back(scrambled(std::string(field.value)));
+    if (repeats_author(field, author)) replace_value(field, scrambled(std::string(field.value)), lines);
   }
-  bool has_changed = !values.empty();
+  bool has_changed = lines.size() > lines_before;
   // A client's name is confirmed, but it may say anything in HELO and MAIL FROM.
   if (!message.arrival || is_in_domain_of(author, message.arrival->client_name)) return has_changed;
   for (std::string* claim : {&message.arrival->helo, &message.arrival->sender_domain}) {
@@ -64,14 +71,13 @@ bool scramble_repeats(Message& message, const Author& author, std::deque<std::st
 double credit_for_from(const Message& message, const Author& author, const Classifier& classifier,
                        double evidence) {
   Message altered = message;
-  const std::string stranger = stranger_for(author);
+  std::deque<std::string> lines;
   for (Field& field : altered.fields) {
-    if (equal_ignoring_case(field.name, "from")) field.value = stranger;
+    if (equal_ignoring_case(field.name, "from")) replace_value(field, stranger_for(author), lines);
   }
   double highest = sum_of(classifier.weigh(altered));
   // Apart, since those fields may also count against the message.
-  std::deque<std::string> values;
-  if (scramble_repeats(altered, author, values))
+  if (scramble_repeats(altered, author, lines))
     highest = std::max(highest, sum_of(classifier.weigh(altered)));
   return highest - evidence < kLeastShown ? 0 : highest - evidence;
 }

@@ -52,8 +52,12 @@ SideSums SideTables::look_up(const Features& features) const {
 }
 
 void SideTables::add_shares(const Blend& blend, const SideSums& sums, Shares& shares) const {
-  for (const size_t channel : channels_)
-    shares.push_back({share_name(side_, channel), share_of(blend, sums[channel], channel, sums)});
+  for (const size_t channel : channels_) {
+    const double share = share_of(blend, sums[channel], channel, sums);
+    // Mail need not have an arrival.
+    if (share != 0 || channel != static_cast<size_t>(Channel::arrival))
+      shares.push_back({share_name(side_, channel), share});
+  }
 }
 
 void SideTables::add_clues(const Blend& blend, const Features& features,
