@@ -29,5 +29,8 @@
 # Hold a login's spam past this many in an hour.
 #outgoing_spam_limit: off
 
+# How long `nbmilter history` knows who wrote to whom, and the text of refused or held mail; or off.
+#history_days: 30
+
 # Prometheus metrics on 127.0.0.1, such as 9897. A change needs a restart.
 #metrics_port: off

@@ -49,6 +49,8 @@ std::vector<Setting> make_table() {
       row("verdict_header", reload, AT(headers.verdict), HeaderName{}),
       row("flag_header", reload, AT(headers.flag), HeaderName{}),
       row("status_header", reload, AT(headers.status), HeaderName{}),
+      row("history_days", reload, AT(history_days), Count{1, 3650, true}),
+      row("history_megabytes", reload, AT(history_megabytes), Count{16, 1'000'000}),
 
       row("junk_folders", training, AT(folders.junk), List<Text>{","}),
       row("trash_folders", training, AT(folders.trash), List<Text>{","}),

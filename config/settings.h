@@ -71,6 +71,8 @@ struct Settings {
   HeaderNames headers;
   std::string on_error = "accept";
   bool dry_run = false;
+  size_t history_days = 30;  // 0 is off
+  size_t history_megabytes = 2048;
 
   bool defers_on_error() const { return on_error == "tempfail" && !dry_run; }
   // With what the settings add to it.

@@ -28,6 +28,12 @@ groups:
         annotations:
           summary: "{{ $labels.login }} sent {{ $value }} spam in an hour; the password may be stolen"
 
+      - alert: NbmilterHistoryIncomplete
+        expr: increase(nbmilter_history_dropped_total[15m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "nbmilter on {{ $labels.instance }} cannot write its history; check the disk and its log"
+
       - alert: NbmilterModelOld
         expr: nbmilter_model_age_seconds > 90 * 86400
         labels: {severity: info}

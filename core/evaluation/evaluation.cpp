@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/judge/judge.h"
+#include "core/mail/address.h"
 #include "core/os/parallel.h"
 
 namespace nbmilter {
@@ -58,7 +59,8 @@ std::vector<Mistake> worst_mistakes(const LabelledMail& mail, std::vector<Outcom
   std::map<Label, size_t> listed;
   for (const Outcome& outcome : outcomes) {
     if (++listed[outcome.label] > experiment.mistakes) continue;
-    mistakes.push_back({outcome, read_message(mail.record(outcome.sample)).subject});
+    const Record record = mail.record(outcome.sample);
+    mistakes.push_back({outcome, mail_address(record.excerpt.field("from")), read_message(record).subject});
   }
   return mistakes;
 }

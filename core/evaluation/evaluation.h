@@ -28,6 +28,7 @@ struct Experiment {
 
 struct Mistake {
   Outcome outcome;
+  std::string from;  // the address
   std::string subject;
 };
 

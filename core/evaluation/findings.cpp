@@ -4,16 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "core/text/escape.h"
 
 namespace nbmilter {
 namespace {
 
-constexpr size_t kSubjectBytes = 80;
+constexpr size_t kCellBytes = 80;
 
-std::string shortened(const std::string& subject) {
-  return subject.size() <= kSubjectBytes ? subject : std::string(utf8_prefix(subject, kSubjectBytes)) + "…";
+std::string shortened(const std::string& text) {
+  return text.size() <= kCellBytes ? text : std::string(utf8_prefix(text, kCellBytes)) + "…";
 }
 
 // To two significant digits, rounded up so that it stays a bound.
@@ -47,10 +48,28 @@ std::string describe_division(const Evaluation& evaluation) {
   return fmt::format("Trained on {} and tested on {}.", trained, tested);
 }
 
+std::string ham_flagged(const Confusion& counts) {
+  return fmt::format("{} ({})", counts.ham_flagged, percent(counts.ham_loss()));
+}
+
+std::string spam_missed(const Confusion& counts) {
+  return fmt::format("{} ({})", counts.spam_missed, percent(1 - counts.recall()));
+}
+
 }  // namespace
 
 std::string percent(double share, int decimals) {
   return std::isnan(share) ? "-" : fmt::format("{:.{}f}%", 100 * share, decimals);
+}
+
+std::vector<std::string> summarize(const Evaluation& evaluation) {
+  const Result& result = evaluation.results.front();
+  const Confusion& counts = result.confusion;
+  return {
+      fmt::format("Of {} wanted messages that it had not seen, {} flagged {} as spam.", counts.ham(),
+                  evaluation.results.size() > 1 ? "the " + result.classifier + " classifier" : "the filter",
+                  ham_flagged(counts)),
+      fmt::format("Of {} spam messages, it let {} through.", counts.spam(), spam_missed(counts))};
 }
 
 std::vector<std::string> describe_method(const Evaluation& evaluation) {
@@ -78,12 +97,8 @@ Table measures_table(const Evaluation& evaluation) {
     table.rows.push_back({std::move(name)});
     for (const Result& result : evaluation.results) table.rows.back().push_back(cell(result));
   };
-  add_row("Ham flagged", [](const Result& result) {
-    return fmt::format("{} ({})", result.confusion.ham_flagged, percent(result.confusion.ham_loss()));
-  });
-  add_row("Spam missed", [](const Result& result) {
-    return fmt::format("{} ({})", result.confusion.spam_missed, percent(1 - result.confusion.recall()));
-  });
+  add_row("Ham flagged", [](const Result& result) { return ham_flagged(result.confusion); });
+  add_row("Spam missed", [](const Result& result) { return spam_missed(result.confusion); });
   add_row("Precision", [](const Result& result) { return percent(result.confusion.precision()); });
   add_row("Recall", [](const Result& result) { return percent(result.confusion.recall()); });
   add_row("Accuracy", [](const Result& result) { return percent(result.confusion.accuracy()); });
@@ -96,6 +111,17 @@ Table measures_table(const Evaluation& evaluation) {
   for (const double ham_loss : {0.001, 0.01}) {
     add_row(fmt::format("Spam caught at {:g}% of ham flagged", 100 * ham_loss),
             [ham_loss](const Result& result) { return percent(recall_at(result.curve, ham_loss)); });
+  }
+  return table;
+}
+
+Table thresholds_table(const Evaluation& evaluation, const Result& result) {
+  const double in_use = evaluation.experiment.threshold;
+  Table table{{{"Threshold", false}, {"Ham flagged"}, {"Spam missed"}}, {}};
+  for (const double threshold : std::set{0.5, 0.8, 0.9, 0.95, 0.99, 0.999, 0.9999, in_use}) {
+    const Confusion counts = confusion_at(result.outcomes, threshold);
+    table.rows.push_back({fmt::format("{}{}", threshold, threshold == in_use ? " (this test)" : ""),
+                          ham_flagged(counts), spam_missed(counts)});
   }
   return table;
 }
@@ -117,11 +143,11 @@ Table folders_table(const Result& result) {
 }
 
 Table mistakes_table(const Evaluation& evaluation, const Result& result) {
-  Table table{{{"Mistake", false}, {"Score"}, {"Message", false}, {"Subject", false}}, {}};
-  for (const auto& [outcome, subject] : result.mistakes) {
+  Table table{{{"Mistake", false}, {"Score"}, {"Message", false}, {"From", false}, {"Subject", false}}, {}};
+  for (const auto& [outcome, from, subject] : result.mistakes) {
     table.rows.push_back({outcome.label == Label::ham ? "flagged ham" : "missed spam",
                           fmt::format("{:.2f}", outcome.score.log_odds), evaluation.sample_of(outcome).source,
-                          shortened(subject)});
+                          shortened(from), shortened(subject)});
   }
   return table;
 }

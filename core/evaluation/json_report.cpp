@@ -52,10 +52,11 @@ Json json_of(const Evaluation& evaluation, const Result& result) {
   for (const auto& [folder, counts] : result.folders) {
     object["folders"].push_back(with_counts({{"folder", folder}}, counts));
   }
-  for (const auto& [outcome, subject] : result.mistakes) {
+  for (const auto& [outcome, from, subject] : result.mistakes) {
     object["mistakes"].push_back({{"source", evaluation.sample_of(outcome).source},
                                   {"label", name_of(outcome.label)},
                                   {"score", outcome.score.log_odds},
+                                  {"from", from},
                                   {"subject", subject}});
   }
   if (result.advice) object["advice"] = json_of(*result.advice, result.confusion.ham());

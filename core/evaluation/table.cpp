@@ -4,6 +4,7 @@
 #include <unicode/uchar.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/text/ascii.h"
 #include "core/text/escape.h"
@@ -35,6 +36,26 @@ size_t terminal_width(std::string_view text) {
   return width;
 }
 
+void cut_to_width(std::string& text, size_t width) {
+  if (terminal_width(text) <= width) return;
+  size_t at = 0;
+  while (terminal_width(std::string_view(text).substr(at)) >= width) next_character(text, at);
+  text.replace(0, at, "…");
+}
+
+// Takes from the widest column that may be cut, a character at a time.
+void narrow(const Table& table, std::vector<size_t>& widths, size_t width) {
+  constexpr size_t kLeastWidth = 8;
+  const auto spare = [&](size_t at) { return table.columns[at].may_be_cut ? widths[at] : 0; };
+  for (size_t total = std::accumulate(widths.begin(), widths.end(), 2 * (widths.size() - 1)); total > width;
+       --total) {
+    size_t widest = 0;
+    for (size_t at = 1; at < widths.size(); ++at) widest = spare(at) > spare(widest) ? at : widest;
+    if (spare(widest) <= kLeastWidth) return;
+    --widths[widest];
+  }
+}
+
 std::string csv_text(std::string_view text) {
   std::string cell = trim(text).find_first_of("=+-@") == 0 ? "'" : "";
   for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
@@ -43,15 +64,17 @@ std::string csv_text(std::string_view text) {
 
 }  // namespace
 
-std::string Table::text() const {
-  const std::vector<Row> lines = lines_of(*this);
+std::string Table::text(size_t width) const {
+  std::vector<Row> lines = lines_of(*this);
   std::vector<size_t> widths(columns.size());
   for (const Row& line : lines) {
     for (size_t at = 0; at < widths.size(); ++at) widths[at] = std::max(widths[at], terminal_width(line[at]));
   }
+  narrow(*this, widths, width);
   std::string text;
-  for (const Row& line : lines) {
+  for (Row& line : lines) {
     for (size_t at = 0; at < widths.size(); ++at) {
+      cut_to_width(line[at], widths[at]);
       const std::string padding(widths[at] - terminal_width(line[at]), ' ');
       text += columns[at].is_number ? padding + line[at] : line[at] + padding;
       text += "  ";
@@ -92,7 +115,8 @@ std::string Table::json() const {
   for (const auto& row : rows) {
     Json object;
     for (size_t at = 0; at < columns.size(); ++at)
-      object[columns[at].name] = columns[at].is_number ? Json::parse(row[at]) : Json(row[at]);
+      object[columns[at].name] =
+          columns[at].is_number ? Json::parse(row[at].empty() ? "null" : row[at]) : Json(row[at]);
     lines += json_line(object);
   }
   return lines;

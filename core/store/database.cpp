@@ -5,9 +5,7 @@
 namespace nbmilter {
 
 void Database::fail_as_damaged(std::string_view cause) const {
-  throw Failure(EX_DATAERR, fmt::format("store {} is damaged: {}\nrestore it from a backup, or move it away "
-                                        "and train again from your mailboxes",
-                                        name_, cause));
+  throw Failure(EX_DATAERR, fmt::format("store {} is damaged: {}\n{}", name_, cause, remedy_));
 }
 
 int64_t Database::integer(const char* sql, std::initializer_list<Value> values) {

@@ -43,6 +43,9 @@ inline int64_t as_number(bool flag) {
   return flag ? 1 : 0;
 }
 
+inline constexpr const char* kStoreRemedy =
+    "restore it from a backup, or move it away and train again from your mailboxes";
+
 class Row {
  public:
   virtual ~Row() = default;
@@ -56,7 +59,9 @@ using RowReader = std::function<void(const Row&)>;
 // One connection, for one thread at a time. Every call throws a Failure that names the store.
 class Database {
  public:
-  explicit Database(std::string name) : name_(std::move(name)) {}
+  // `remedy` says what to do if it is damaged.
+  explicit Database(std::string name, const char* remedy = kStoreRemedy)
+      : name_(std::move(name)), remedy_(remedy) {}
   Database(const Database&) = delete;
   virtual ~Database() = default;
 
@@ -93,6 +98,7 @@ class Database {
   virtual size_t run(const char* sql, std::initializer_list<Value> values, const RowReader& read) = 0;
 
   std::string name_;
+  const char* remedy_;
 };
 
 // Rolls back unless it was committed.
@@ -112,7 +118,8 @@ class Transaction {
 };
 
 // Makes the file if it is missing.
-std::unique_ptr<Database> open_sqlite(const std::filesystem::path& file, const Timeouts& timeouts);
+std::unique_ptr<Database> open_sqlite(const std::filesystem::path& file, const Timeouts& timeouts,
+                                      const char* remedy = kStoreRemedy);
 std::unique_ptr<Database> open_postgresql(const std::string& uri, const Timeouts& timeouts);
 
 }  // namespace nbmilter

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/store/forgetting.h"
+#include "core/store/report_counts.h"
 
 namespace nbmilter {
 namespace {
@@ -65,13 +66,12 @@ bool is_barred(Database& store, const Entry& entry) {
 }
 
 // Looks at what was said of the message before. A label from the future was given while a clock was wrong,
-// and is moved to just before this one, which it would otherwise outrank until that day came. Returns whether
-// the same source gave the other label.
-bool make_way_for(Database& store, const Entry& entry) {
-  bool contradicts = false;
+// and is moved to just before this one, which it would otherwise outrank until that day came. Returns the
+// label that the same source gave.
+std::optional<Label> make_way_for(Database& store, const Entry& entry) {
+  std::optional<Label> before;
   for (Entry& earlier : select_labels(store, "SELECT * FROM labels WHERE id = $1", {entry.id})) {
-    contradicts = contradicts || (earlier.user == entry.user && earlier.reported == entry.reported &&
-                                  earlier.label != entry.label);
+    if (earlier.user == entry.user && earlier.reported == entry.reported) before = earlier.label;
     if (earlier.seen_at <= std::max(entry.seen_at, current_time())) continue;
     earlier.seen_at = entry.seen_at - 1;
     store.execute(
@@ -80,7 +80,7 @@ bool make_way_for(Database& store, const Entry& entry) {
         {earlier.id, earlier.user, as_number(earlier.reported), std::min(earlier.learned_at, earlier.seen_at),
          earlier.seen_at, checksum(earlier)});
   }
-  return contradicts;
+  return before;
 }
 
 }  // namespace
@@ -103,25 +103,35 @@ std::string stored_id(Database& store, const Lesson& lesson) {
   return id;
 }
 
-void record(Database& store, const Lesson& lesson, Intake& intake) {
+bool record(Database& store, const Lesson& lesson, Intake& intake) {
   Entry entry = lesson.entry;
   entry.id = stored_id(store, lesson);
   if (is_barred(store, entry)) {
     ++intake.forgotten;
-    return;
+    return false;
   }
   const bool is_new = write_record(store, entry.id, lesson.packed_record);
-  const bool contradicts = !is_new && make_way_for(store, entry);
-  const bool is_written = write_label(store, entry);
+  const std::optional<Label> before = is_new ? std::nullopt : make_way_for(store, entry);
+  const bool is_news = write_label(store, entry) && before != entry.label;
   size_t& added = entry.label == Label::spam ? intake.new_spam : intake.new_ham;
   ++(is_new ? added : intake.known);
-  if (contradicts && is_written) ++intake.relabelled;
+  if (before && is_news) ++intake.relabelled;
+  return is_news;
 }
 
 void record_reports(Database& store, std::span<const Lesson> reports) {
   Transaction transaction(store, Access::append);
   Intake intake;
-  for (const Lesson& report : reports) record(store, report, intake);
+  ReportCounts counts;
+  for (const Lesson& report : reports) {
+    const Entry& entry = report.entry;
+    if (!record(store, report, intake) || entry.user.empty()) continue;
+    const size_t at = entry.user.rfind('@');
+    ReportCount& count =
+        counts[{local_day(entry.learned_at), at == std::string::npos ? "" : entry.user.substr(at + 1)}];
+    ++(entry.label == Label::spam ? count.spam : count.ham);
+  }
+  add_report_counts(store, counts);
   transaction.commit();
 }
 
@@ -171,6 +181,10 @@ Intake copy_messages(Database& from, Database& to) {
   }
   from.query("SELECT id, forgotten_at FROM forgotten", {},
              [&](const Row& row) { bar(to, row.bytes(0), row.integer(1)); });
+  from.query("SELECT day, domain, ham, spam FROM report_counts", {}, [&](const Row& row) {
+    to.execute("INSERT INTO report_counts VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
+               {row.integer(0), row.bytes(1), row.integer(2), row.integer(3)});
+  });
   from.query("SELECT former_id, id FROM former_ids", {}, [&](const Row& row) {
     to.execute("INSERT INTO former_ids VALUES ($1, $2) ON CONFLICT DO NOTHING", {row.bytes(0), row.bytes(1)});
   });

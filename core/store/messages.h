@@ -37,7 +37,8 @@ bool has_former_ids(Database& store);
 std::string stored_id(Database& store, const Lesson& lesson);
 
 // Recording the same lesson again, or an older one, changes nothing.
-void record(Database& store, const Lesson& lesson, Intake& intake);
+// Returns whether its source has now given this label and had not before.
+bool record(Database& store, const Lesson& lesson, Intake& intake);
 // In a transaction of their own.
 void record_reports(Database& store, std::span<const Lesson> reports);
 // The two halves of `record`. False if the store has the message, or a newer label from the same source.

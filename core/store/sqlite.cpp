@@ -47,7 +47,8 @@ int bind_value(sqlite3_stmt* statement, int index, const Value& value) {
 
 class Sqlite : public Database {
  public:
-  Sqlite(const std::filesystem::path& file, const Timeouts& timeouts) : Database(file) {
+  Sqlite(const std::filesystem::path& file, const Timeouts& timeouts, const char* remedy = kStoreRemedy)
+      : Database(file, remedy) {
     sqlite3* connection = nullptr;
     const int result =
         sqlite3_open_v2(file.c_str(), &connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
@@ -142,7 +143,8 @@ void create_file(const std::filesystem::path& file) {
 
 }  // namespace
 
-std::unique_ptr<Database> open_sqlite(const std::filesystem::path& file, const Timeouts& timeouts) {
+std::unique_ptr<Database> open_sqlite(const std::filesystem::path& file, const Timeouts& timeouts,
+                                      const char* remedy) {
   if (!std::filesystem::exists(file)) create_file(file);
   if (faccessat(AT_FDCWD, file.c_str(), R_OK | W_OK, AT_EACCESS) != 0) {
     if (errno != EACCES) fail_on_file("open", file);
@@ -151,7 +153,7 @@ std::unique_ptr<Database> open_sqlite(const std::filesystem::path& file, const T
                               "state_dir, who must also own that file",
                               file.string()));
   }
-  auto database = std::make_unique<Sqlite>(file, timeouts);
+  auto database = std::make_unique<Sqlite>(file, timeouts, remedy);
   // SQLite reads a cut page as if it ended in zeros.
   const auto size = static_cast<int64_t>(std::filesystem::file_size(file));
   if (size == 0 || size % 4096 != 0) database->fail_as_damaged("the file is truncated");

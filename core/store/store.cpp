@@ -23,6 +23,9 @@ constexpr std::string_view kTables = R"(
   CREATE TABLE IF NOT EXISTS generations (
     id TEXT PRIMARY KEY, number BIGINT NOT NULL, built_at BIGINT NOT NULL, standing BIGINT NOT NULL,
     recipe TEXT NOT NULL, members BYTEA NOT NULL, model BYTEA NOT NULL);
+  CREATE TABLE IF NOT EXISTS report_counts (
+    day BIGINT NOT NULL, domain TEXT NOT NULL, ham BIGINT NOT NULL, spam BIGINT NOT NULL,
+    PRIMARY KEY (day, domain));
   CREATE TABLE IF NOT EXISTS hosts (
     name TEXT NOT NULL, state_dir TEXT NOT NULL, model TEXT NOT NULL, seen_at BIGINT NOT NULL,
     PRIMARY KEY (name, state_dir)))";

@@ -49,8 +49,7 @@ int examine(const Invocation& invocation, const std::string& postfix_folder) {
       "model", [&] { return check_model(settings); }, fix);
   faults += run_check(
       "daemon", [&] { return check_daemon(settings); }, fix);
-  // Sendmail's config often stays behind after a move to Postfix.
-  if (std::filesystem::exists(kSendmailConfig) && !std::filesystem::exists(kPostconf)) {
+  if (mta_is_sendmail()) {
     faults += run_check(
         "sendmail", [&] { return check_sendmail(settings); }, fix);
   } else {

@@ -1,4 +1,3 @@
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include "config/number.h"
@@ -7,9 +6,11 @@
 #include "core/mail/unwrapping.h"
 #include "core/os/files.h"
 #include "core/os/parallel.h"
+#include "core/store/days.h"
 #include "core/text/ascii.h"
 #include "daemon/commands/command.h"
 #include "daemon/commands/mail_arguments.h"
+#include "daemon/commands/report_file.h"
 #include "daemon/console/output.h"
 #include "daemon/site/privileges.h"
 #include "daemon/site/site_store.h"
@@ -119,12 +120,8 @@ int run(const Options& options, const Settings& settings) {
       evaluate(mail, experiment, [&](const std::string& activity) { progress.show(activity); });
   progress.clear();
   fmt::print("{}", options.format == "json" ? json_report(evaluation) : text_report(evaluation));
-  if (!options.report.empty()) {
-    // Only its owner may read it, since it quotes subjects.
-    Descriptor page;
-    as_caller([&] { page = open_file(options.report, O_WRONLY | O_CREAT | O_TRUNC, 0600); });
-    write_all(page.get(), html_report(evaluation), options.report);
-  }
+  if (!options.report.empty())
+    write_report(options.report, html_report(evaluation, format_day(local_day(current_time()))));
   return status;
 }
 

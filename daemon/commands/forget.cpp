@@ -10,6 +10,7 @@
 #include "daemon/commands/mail_arguments.h"
 #include "daemon/console/output.h"
 #include "daemon/site/importing.h"
+#include "daemon/site/site_history.h"
 #include "daemon/site/site_store.h"
 
 namespace nbmilter {
@@ -61,6 +62,19 @@ void print_outcome(const std::vector<Entry>& labels, size_t messages, const Opti
   }
 }
 
+// Only when the whole of a user is to go: a span of time, or --set-aside, picks labels to take back.
+void forget_history(const LabelFilter& filter, bool dry_run, const Settings& settings) {
+  const LabelFilter all;
+  const std::string user = filter.user.value_or("");
+  if (user.empty() || filter.only_set_aside || filter.since != all.since || filter.until != all.until) return;
+  const std::unique_ptr<Database> history = open_site_history(settings);
+  if (!history) return;
+  const std::vector<int64_t> rows = rows_of_user(*history, user);
+  if (!dry_run) erase_rows(*history, rows);
+  fmt::print("{} {} row{} from this host's history.\n", dry_run ? "Would remove" : "Removed", rows.size(),
+             rows.size() == 1 ? "" : "s");
+}
+
 int forget(const Options& options, const Settings& settings) {
   if (options.picks_labels() && (!options.mail.empty() || !options.ids.empty())) {
     throw Failure(EX_USAGE, "name either messages, or labels by --user, --since, --until and --set-aside");
@@ -91,6 +105,7 @@ int forget(const Options& options, const Settings& settings) {
     const size_t messages = std::ranges::count_if(
         one_label_each(labels), [&](const Entry& entry) { return !staying.contains(entry.id); });
     print_outcome(labels, messages, options, database);
+    forget_history(filter, true, settings);
     return status;
   }
   const size_t messages = forget_labels(database, labels, current_time());
@@ -102,6 +117,7 @@ int forget(const Options& options, const Settings& settings) {
   spool.remove_debris();
   remove_stale_temporaries(settings.state_dir);
   database.scrub();
+  forget_history(filter, false, settings);
   return status;
 }
 

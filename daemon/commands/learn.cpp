@@ -6,6 +6,7 @@
 #include "core/store/spool.h"
 #include "daemon/commands/command.h"
 #include "daemon/commands/mail_arguments.h"
+#include "daemon/commands/past_message.h"
 #include "daemon/console/output.h"
 #include "daemon/site/importing.h"
 #include "daemon/site/privileges.h"
@@ -16,6 +17,7 @@ namespace {
 
 struct Options {
   MailArguments mail;
+  QueueIdArguments past;
   bool spam = false;
   bool ham = false;
   std::string user;
@@ -73,9 +75,21 @@ class Recorder {
   size_t batch_bytes_ = 0;
 };
 
+int learn_past(const Options& options, Label label, const Settings& settings) {
+  const PastMessage message = find_past_message(options.past, settings);
+  Recorder recorder(settings);
+  recorder.add(report_of(message, label, options.user));
+  recorder.flush();
+  // A user's report is counted by the store.
+  if (label == Label::ham && options.user.empty()) count_as_wanted(message.row, settings);
+  fmt::print("Recorded 1 message as {}.\n", name_of(label));
+  return EX_OK;
+}
+
 int learn(const Options& options, const Settings& settings) {
   if (options.spam == options.ham) throw Failure(EX_USAGE, "say either --spam or --ham");
   const Label label = options.spam ? Label::spam : Label::ham;
+  if (options.past.is_given(!options.mail.empty())) return learn_past(options, label, settings);
   const FolderRole destination = role_of_folder(options.moved_to, settings.folders);
   const bool is_discarded = destination == FolderRole::trash || destination == FolderRole::junk;
   const bool teaches = label == Label::spam || !is_discarded;
@@ -108,6 +122,7 @@ Action learn_command(Arguments& arguments) {
   arguments.text("--moved-to", "FOLDER", options->moved_to,
                  "With --ham: record nothing if this is Trash or Junk");
   options->mail.declare_paths(arguments);
+  options->past.declare(arguments);
   arguments.examples("The model changes at the next `nbmilter train`, which the timer runs.");
   return [options](const Invocation& invocation) { return learn(*options, invocation.settings()); };
 }

@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 #include <ctime>
+#include <limits>
 
 namespace nbmilter {
 namespace {
@@ -53,6 +54,14 @@ Timestamp parse_time(const std::string& text, Timestamp now) {
                 fmt::format("\"{}\" is not a time; write 2027-01-31, 2027-01-31T14:05, or an age such "
                             "as 90m, 12h or 7d",
                             text));
+}
+
+std::pair<Timestamp, Timestamp> parse_span(const std::string& since, const std::string& until,
+                                           Timestamp now) {
+  const Timestamp start = since.empty() ? 0 : parse_time(since, now);
+  const Timestamp end = until.empty() ? std::numeric_limits<Timestamp>::max() : parse_time(until, now);
+  if (start >= end) throw Failure(EX_USAGE, "--since must be before --until");
+  return {start, end};
 }
 
 }  // namespace nbmilter

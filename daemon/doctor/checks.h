@@ -7,11 +7,9 @@
 #include <vector>
 
 #include "config/settings.h"
+#include "daemon/site/held_mail.h"
 
 namespace nbmilter {
-
-inline constexpr const char* kPostconf = "/usr/sbin/postconf";
-inline constexpr const char* kSendmailConfig = "/etc/mail/sendmail.cf";
 
 struct Diagnosis {
   enum class Grade : uint8_t { ok, warning, fault };

@@ -48,7 +48,7 @@ class Exchange {
                           command('C', strings({"localhost", "U"})) && command('M', strings({"<>"})) &&
                           command('R', strings({"<postmaster>"})) &&
                           command('L', strings({"Subject", "nbmilter doctor"})) && command('N', {}) &&
-                          command('B', kGtube) && send_packet('D', "E" + strings({"i", "doctor"})) &&
+                          command('B', kGtube) && send_packet('D', "E" + strings({"i", kDoctorQueueId})) &&
                           command('E', {}) && send_packet('Q', {});
     return answered ? std::optional(headers_) : std::nullopt;
   }

@@ -59,7 +59,9 @@ void add_verdict(const HeaderNames& names, const Findings& findings, Decision& d
   const std::string answer = spam ? "Yes" : "No";
   decision.edits.push_back({add, names.verdict, 0, answer});
   if (spam) decision.edits.push_back({add, names.flag, 0, "YES"});
-  decision.edits.push_back({add, names.status, 0, answer + ", " + detail});
+  // Held mail arrives only if it was released, so the Sieve rule lets this into the inbox.
+  const char* held = decision.disposition == Disposition::quarantine ? " action=quarantine" : "";
+  decision.edits.push_back({add, names.status, 0, answer + ", " + detail + held});
 }
 
 void tag_subject(const std::string& tag, const std::optional<std::string>& subject,

@@ -11,6 +11,7 @@
 
 #include "daemon/milter/outgoing_spam.h"
 #include "daemon/service/log.h"
+#include "daemon/service/recorder.h"
 
 namespace nbmilter {
 namespace {
@@ -68,6 +69,8 @@ class Readings : public prometheus::Collectable {
     std::vector<MetricFamily> readings = {
         counter("nbmilter_log_lines_dropped_total", "Log lines lost because stderr was not read",
                 dropped_log_lines()),
+        counter("nbmilter_history_dropped_total", "Messages missing from the history because of the disk",
+                unrecorded_messages()),
         gauge("nbmilter_model_loaded", "0 while mail passes as untrained", knowledge.classifier ? 1 : 0)};
     readings.push_back(spam_by_login());
     if (!knowledge.classifier) return readings;

@@ -11,6 +11,7 @@
 
 #include "daemon/milter/adapter.h"
 #include "daemon/service/descriptors.h"
+#include "daemon/service/history_job.h"
 #include "daemon/service/metrics.h"
 #include "daemon/service/sockets.h"
 #include "daemon/service/store_jobs.h"
@@ -39,6 +40,7 @@ class Server : public MilterHost {
   explicit Server(const Settings& settings) : lock_(settings.state_dir) {
     const Loaded loaded = load_first_snapshot(settings);
     snapshot_ = loaded.snapshot;
+    recorder_ = std::make_unique<Recorder>([this] { return snapshot(); }, std::vector{writing_the_history()});
     try {
       if (settings.metrics_port != 0) metrics_.emplace(settings.metrics_port, [this] { return snapshot(); });
     } catch (const Failure& failure) {
@@ -76,7 +78,10 @@ class Server : public MilterHost {
   void report(SessionOutcome outcome) override {
     log(outcome.findings.error.empty() ? Level::info : Level::error, message_line(outcome));
     if (metrics_) metrics_->count_message(outcome);
+    recorder_->add(std::move(outcome));
   }
+
+  void finish_recording() { recorder_->finish(); }
 
   void report_error(std::string_view cause) override {
     log(Level::error, cause);
@@ -101,6 +106,7 @@ class Server : public MilterHost {
   mutable std::mutex snapshot_mutex_;
   std::shared_ptr<const Snapshot> snapshot_;
   std::optional<Metrics> metrics_;
+  std::unique_ptr<Recorder> recorder_;
 };
 
 // Ends early on a second signal to stop.
@@ -149,6 +155,7 @@ void serve(const SettingsSource& read_settings, const std::filesystem::path& con
   sd_notify(0, "STOPPING=1");
   listener.close();
   drain();
+  server.finish_recording();
   finish_log();
   // libmilter's threads cannot be joined, so nothing that they use may be destroyed.
   _exit(EX_OK);

@@ -12,6 +12,9 @@
 
 namespace nbmilter {
 
+// That of the test message which `doctor` sends. It gets no row in the history.
+inline constexpr const char* kDoctorQueueId = "doctor";
+
 struct RunningDaemon {
   pid_t pid = 0;         // 0 if it runs in another pid namespace
   std::string model_id;  // empty while it has no model

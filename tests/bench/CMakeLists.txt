@@ -2,3 +2,6 @@ find_library(MILTER_LIBRARY milter REQUIRED)
 
 add_executable(idle_filter idle_filter.cpp)
 target_link_libraries(idle_filter PRIVATE ${MILTER_LIBRARY} Threads::Threads)
+
+add_executable(history_load EXCLUDE_FROM_ALL history_load.cpp)
+target_link_libraries(history_load PRIVATE nbmilter_daemon)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import packages, sandbox
 
-from . import accuracy, commands, corpus, growth, hosts, peers, speed
+from . import accuracy, commands, corpus, growth, history, hosts, peers, speed
 
 SECTIONS = {
     "accuracy": accuracy.accuracy,
@@ -18,13 +18,14 @@ SECTIONS = {
     "hosts": hosts.hosts,
     "training": growth.training,
     "memory": growth.memory,
+    "history": history.history,
 }
-SLOW = ("training", "memory")
+SLOW = ("training", "memory", "history")
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("./run bench", description="Prints a Markdown table for each section.")
-    names = f"all, or any of {', '.join(SECTIONS)} (default: all but {' and '.join(SLOW)})"
+    names = f"all, or any of {', '.join(SECTIONS)} (default: all but {', '.join(SLOW)})"
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=names)
     parser.add_argument("--scale", type=float, default=1, help="use this share of the mail, from 0.1 to 1")
     arguments = parser.parse_args()

@@ -120,6 +120,9 @@ def test_all_classifiers_on_one_page_where_mail_stays_text(site, mail):
     page = Page(report)
     assert subject in page.text
     assert folder.name in page.text
+    assert "sender@example.org" in page.text
+    assert re.search(r"Made by nbmilter on \d{4}-\d\d-\d\d\s+Of 1 wanted messages", page.text)
+    assert page.text.count("0.95 (this test)") == 4
     assert not page.tags & {"script", "img", "link"}
     assert not page.attributes & {"src", "href"}
     titles = ("ROC curve", "Scores", "Calibration", "Likelihoods")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 LAYERS = """
 core core/os core/text core/codec core/mail core/mailbox core/features core/classifiers core/model core/judge
-core/store core/learning core/evaluation
+core/store core/learning core/evaluation core/history
 config
 daemon/console daemon/site daemon/milter daemon/service daemon/doctor daemon/commands daemon
 """.split()

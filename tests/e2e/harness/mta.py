@@ -162,6 +162,7 @@ bounce   unix - - n -   0 bounce
 defer    unix - - n -   0 bounce
 trace    unix - - n -   0 bounce
 showq    unix n - n -   - showq
+flush    unix n - n -   0 flush
 proxymap unix - - n -   - proxymap
 anvil    unix - - n -   1 anvil
 scache   unix - - n -   1 scache
