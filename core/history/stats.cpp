@@ -17,8 +17,8 @@ double share(int64_t part, int64_t rest) {
 }
 
 // Days in order; domains with the most mail first.
-std::vector<std::pair<std::string, Tally>> groups_of(const Stats& stats, Grouping grouping) {
-  std::vector<std::pair<std::string, Tally>> groups;
+std::vector<std::pair<std::string, MailTally>> groups_of(const Stats& stats, Grouping grouping) {
+  std::vector<std::pair<std::string, MailTally>> groups;
   if (grouping == Grouping::day) {
     for (const auto& [day, tally] : stats.by_day) groups.emplace_back(format_day(day), tally);
   } else {
@@ -29,7 +29,7 @@ std::vector<std::pair<std::string, Tally>> groups_of(const Stats& stats, Groupin
   return groups;
 }
 
-std::vector<std::string> cells_of(std::string name, const Tally& tally) {
+std::vector<std::string> cells_of(std::string name, const MailTally& tally) {
   const MailCounts& mail = tally.mail;
   std::vector<std::string> cells = {std::move(name)};
   for (const int64_t count : {mail.messages, mail.spam(), mail.tagged, mail.held, mail.refused,
@@ -40,7 +40,7 @@ std::vector<std::string> cells_of(std::string name, const Tally& tally) {
 
 }  // namespace
 
-Tally& Tally::operator+=(const Tally& more) {
+MailTally& MailTally::operator+=(const MailTally& more) {
   mail += more.mail;
   outgoing += more.outgoing;
   reported_ham += more.reported_ham;
@@ -48,32 +48,32 @@ Tally& Tally::operator+=(const Tally& more) {
   return *this;
 }
 
-double Tally::ham_flagged() const {
+double MailTally::ham_flagged() const {
   return share(not_spam(), mail.messages - outgoing - mail.spam() - reported_spam);
 }
 
-double Tally::spam_missed() const {
+double MailTally::spam_missed() const {
   return share(reported_spam, mail.spam() - not_spam());
 }
 
 void Stats::add_mail(Day day, std::string_view its_domain, const MailCounts& counts) {
   if (its_domain == (domain.empty() ? kAllDomains : domain)) by_day[day].mail += counts;
   if (its_domain == kAllDomains || (!domain.empty() && its_domain != domain)) return;
-  Tally& tally = by_domain[std::string(its_domain)];
+  MailTally& tally = by_domain[std::string(its_domain)];
   tally.mail += counts;
   if (its_domain != kOutgoing) return;
   tally.outgoing += counts.messages;
   by_day[day].outgoing += counts.messages;
 }
 
-void Stats::add_report(Day day, std::string_view its_domain, const Tally& reports) {
+void Stats::add_report(Day day, std::string_view its_domain, const MailTally& reports) {
   if (!domain.empty() && its_domain != domain) return;
   by_day[day] += reports;
   by_domain[std::string(its_domain.empty() ? kNoDomain : its_domain)] += reports;
 }
 
-Tally Stats::total() const {
-  Tally sum;
+MailTally Stats::total() const {
+  MailTally sum;
   for (const auto& [day, tally] : by_day) sum += tally;
   return sum;
 }
@@ -114,7 +114,7 @@ Table stats_data(const Stats& stats, Grouping grouping) {
 }
 
 std::vector<std::string> stats_summary(const Stats& stats) {
-  const Tally total = stats.total();
+  const MailTally total = stats.total();
   const MailCounts& mail = total.mail;
   std::vector<std::string> sentences = {
       fmt::format("From {} to {}, {} of {} messages{} were taken for spam.",

@@ -10,13 +10,13 @@
 
 namespace nbmilter {
 
-struct Tally {
+struct MailTally {
   MailCounts mail;
   int64_t outgoing = 0;      // of those messages
   int64_t reported_ham = 0;  // by users
   int64_t reported_spam = 0;
 
-  Tally& operator+=(const Tally& more);
+  MailTally& operator+=(const MailTally& more);
 
   int64_t not_spam() const { return reported_ham + mail.rescued; }
   // As far as corrections show: the share of wanted incoming mail that was flagged, and of spam that was
@@ -30,12 +30,12 @@ struct Stats {
   std::string domain = {};  // if it is not empty, the only one that counts
   // False if the corrections are also those of other hosts' mail, so that they give no rates.
   bool has_rates = true;
-  std::map<Day, Tally> by_day = {};
-  std::map<std::string, Tally> by_domain = {};
+  std::map<Day, MailTally> by_day = {};
+  std::map<std::string, MailTally> by_domain = {};
 
   void add_mail(Day day, std::string_view its_domain, const MailCounts& counts);
-  void add_report(Day day, std::string_view its_domain, const Tally& reports);
-  Tally total() const;
+  void add_report(Day day, std::string_view its_domain, const MailTally& reports);
+  MailTally total() const;
 };
 
 enum class Grouping : uint8_t { day, domain };

@@ -15,7 +15,7 @@ constexpr Day kMostMarkedDays = 62;
 
 struct Curve {
   const char* name;
-  int64_t (*count)(const Tally&);
+  int64_t (*count)(const MailTally&);
 };
 
 Axis day_axis(DaySpan days) {
@@ -54,13 +54,13 @@ std::string plot(const Stats& stats, std::initializer_list<Curve> curves, std::s
 
 std::string plots(const Stats& stats) {
   return plot(stats,
-              {{"messages", [](const Tally& day) { return day.mail.messages; }},
-               {"spam", [](const Tally& day) { return day.mail.spam(); }},
-               {"held or refused", [](const Tally& day) { return day.mail.held + day.mail.refused; }}},
+              {{"messages", [](const MailTally& day) { return day.mail.messages; }},
+               {"spam", [](const MailTally& day) { return day.mail.spam(); }},
+               {"held or refused", [](const MailTally& day) { return day.mail.held + day.mail.refused; }}},
               "Mail", "Spam is what the filter tagged, held or refused.") +
          plot(stats,
-              {{"not spam", [](const Tally& day) { return day.not_spam(); }},
-               {"missed", [](const Tally& day) { return day.reported_spam; }}},
+              {{"not spam", [](const MailTally& day) { return day.not_spam(); }},
+               {"missed", [](const MailTally& day) { return day.reported_spam; }}},
               "Corrections",
               "Not spam: flagged mail that a user or the postmaster rescued. Missed: spam that a user "
               "reported. A mistake that nobody reports is not counted.");

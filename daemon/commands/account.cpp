@@ -58,8 +58,8 @@ std::string clues_as_text(std::string_view title, const std::vector<Clue>& clues
 
 }  // namespace
 
-Account account_for(const Record& record, const Knowledge& knowledge, size_t top) {
-  Account account;
+MessageAccount account_for(const Record& record, const Knowledge& knowledge, size_t top) {
+  MessageAccount account;
   account.message = read_message(record);
   account.judgement = judge(account.message, knowledge);
   account.explanation = explain(account.message, knowledge, account.judgement);
@@ -68,7 +68,7 @@ Account account_for(const Record& record, const Knowledge& knowledge, size_t top
   return account;
 }
 
-Json account_as_json(const Account& account) {
+Json account_as_json(const MessageAccount& account) {
   Json json;
   json["subject"] = account.message.subject;
   json["text"] = account.message.text();
@@ -82,7 +82,7 @@ Json account_as_json(const Account& account) {
   return json;
 }
 
-std::string account_as_text(const Account& account) {
+std::string account_as_text(const MessageAccount& account) {
   const Message& message = account.message;
   std::string text = fmt::format("Subject: {}\nText:    {}\n", shortened(message.subject, kShownTextBytes),
                                  shortened(message.text(), kShownTextBytes));

@@ -10,7 +10,7 @@
 namespace nbmilter {
 
 // It must not outlive its record.
-struct Account {
+struct MessageAccount {
   Message message;
   Judgement judgement;
   Explanation explanation;
@@ -19,11 +19,11 @@ struct Account {
 };
 
 // With at most `top` clues each way.
-Account account_for(const Record& record, const Knowledge& knowledge, size_t top);
+MessageAccount account_for(const Record& record, const Knowledge& knowledge, size_t top);
 
 // What was read, the shares and the clues.
-Json account_as_json(const Account& account);
-std::string account_as_text(const Account& account);
+Json account_as_json(const MessageAccount& account);
+std::string account_as_text(const MessageAccount& account);
 
 Json shares_as_json(const Shares& shares);
 std::string shares_as_text(const Shares& shares);

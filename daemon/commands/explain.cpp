@@ -23,13 +23,13 @@ struct ExplainOptions {
   size_t top = 7;
 };
 
-std::string as_json(const Account& account, std::string_view source, const Settings& settings) {
+std::string as_json(const MessageAccount& account, std::string_view source, const Settings& settings) {
   Json json = json_result(source, account.judgement, settings);
   json.update(account_as_json(account));
   return json_line(json);
 }
 
-std::string as_text(const Account& account, std::string_view source, const Settings& settings) {
+std::string as_text(const MessageAccount& account, std::string_view source, const Settings& settings) {
   const Judgement& result = account.judgement;
   std::string text = fmt::format("Source:  {}\nVerdict: {}", printable(source), verdict_of(result, settings));
   if (result.score) {
@@ -60,7 +60,7 @@ int explain_mail(const ExplainOptions& options, const Settings& settings) {
   bool is_first = true;
   return report_skipped(
       read_mail_as_caller(options.mail.inputs(), settings.site_marks(), [&](const Mail& mail) {
-        const Account account = account_for(mail.record, knowledge, options.top);
+        const MessageAccount account = account_for(mail.record, knowledge, options.top);
         return [&, text = is_json ? as_json(account, mail.source, settings)
                                   : as_text(account, mail.source, settings)] {
           fmt::print("{}{}", is_first || is_json ? "" : "\n", text);

@@ -18,7 +18,7 @@ class PastAccount {
   const HistoryRow& row_;
   const Settings& settings_;
   Shares shares_;
-  std::optional<Account> account_;
+  std::optional<MessageAccount> account_;
   Judgement today_;  // only with an account
 };
 

@@ -238,11 +238,11 @@ TEST(HistoryRow, NoClientChoosesItsSize) {
   EXPECT_TRUE(HistoryFilter{.from = "example.org"}.matches(row));
 }
 
-TEST(Tally, TheRatesAreOfWhatTheMailTurnedOutToBe) {
-  const Tally tally{{.messages = 1100, .tagged = 92}, 100, 2, 10};
+TEST(MailTally, TheRatesAreOfWhatTheMailTurnedOutToBe) {
+  const MailTally tally{{.messages = 1100, .tagged = 92}, 100, 2, 10};
   EXPECT_DOUBLE_EQ(tally.ham_flagged(), 2.0 / 900);
   EXPECT_DOUBLE_EQ(tally.spam_missed(), 10.0 / 100);
-  EXPECT_TRUE(std::isnan(Tally().spam_missed()));
+  EXPECT_TRUE(std::isnan(MailTally().spam_missed()));
 }
 
 }  // namespace
