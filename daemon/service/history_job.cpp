@@ -31,7 +31,7 @@ NewRow row_for(const Delivery& delivery) {
   row.verdict = name_of(decision.verdict);
   row.action = name_of(decision.disposition);
   if (decision.reprieve) row.would = name_of(decision.reprieve->from);
-  row.reason = decision.reprieve ? decision.reprieve->reason : findings.exemption;
+  row.reason = reason_for(findings, decision);
   row.limits = findings.judgement.limits.names();
   row.model = findings.judgement.model;
   row.shares.reserve(findings.judgement.shares.size());
