@@ -123,7 +123,7 @@ def test_searches(site):
         made_up.message().replace(b"From:", b"From: Carl <carl@a.test>\nX-Was:"), queue_id="C", user="c1"
     )
     sent, spared, _ = rows(site, 3)
-    assert (sent["login"], sent["from"], sent["score"]) == ("c1", "carl@a.test", None)
+    assert (sent["login"], sent["from"], sent["verdict"]) == ("c1", "carl@a.test", "exempt")
     assert (spared["action"], spared["would"], spared["reason"]) == ("tag", "reject", "never_reject")
     for arguments, expected in {
         "--from one.example": "A",
