@@ -1,3 +1,4 @@
+# The 95-nbmilter.conf of 0.1.0 runs this in place of report.sieve.
 require ["vnd.dovecot.pipe", "copy", "imapsieve", "environment", "variables"];
 
 # nbmilter knows the names of Trash, and learns nothing from a move there.

@@ -58,6 +58,8 @@ int examine(const Invocation& invocation, const std::string& postfix_folder) {
         "run postfix check, or name the right folder with --postfix-config");
   }
   faults += run_check(
+      "dovecot", [&] { return check_dovecot(settings, invocation.config_path); }, fix);
+  faults += run_check(
       "learning", [&] { return check_learning(settings); }, fix);
   return faults == 0 ? EX_OK : EX_CONFIG;
 }

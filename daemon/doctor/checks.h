@@ -24,7 +24,8 @@ using Diagnoses = std::vector<Diagnosis>;
 // Each throws Failure if it cannot look.
 Diagnoses check_permissions(const Settings& settings, const std::filesystem::path& config_path);
 Diagnoses check_model(const Settings& settings);
-// Root works as the owner of state_dir from then on, so it comes last.
+// After either of these two, root works as the owner of state_dir, so they come last.
+Diagnoses check_dovecot(const Settings& settings, const std::filesystem::path& config_path);
 Diagnoses check_learning(const Settings& settings);
 Diagnoses check_daemon(const Settings& settings);
 // `config_folder` is empty for Postfix's default.

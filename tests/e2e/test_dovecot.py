@@ -1,6 +1,7 @@
 """The whole loop, with the shipped Dovecot files at their real paths."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -16,20 +17,66 @@ CAMPAIGN = "timeshare villa cruise resort lagoon getaway cabin voyage sunset mar
 # Dovecot's vsz_limit, which `learn` inherits, has no room for a sanitizer's shadow memory.
 within_dovecots_memory_limit = pytest.mark.unsanitized
 
+TAGGED = b"X-Spam-Flag: YES\nX-Spam-Status: Yes, score=7.214 probability=0.9993 model=3fa2c1d0\n"
+RULES_OF_0_1_0 = f"""plugin {{
+  sieve_global_extensions = +vnd.dovecot.pipe
+  imapsieve_mailbox1_name = Junk
+  imapsieve_mailbox1_causes = COPY APPEND
+  imapsieve_mailbox1_before = file:{SHIPPED}/report-spam.sieve;bindir=~/nbmilter-sieve
+  imapsieve_mailbox2_name = *
+  imapsieve_mailbox2_from = Junk
+  imapsieve_mailbox2_causes = COPY
+  imapsieve_mailbox2_before = file:{SHIPPED}/report-ham.sieve;bindir=~/nbmilter-sieve
+}}
+"""
+
+
+def plugin(*lines):
+    return "\n".join(["plugin {", *lines, "}\n"])
+
 
 @pytest.fixture
-def imap(trained, dovecot):
-    """A Dovecot that reports to `trained`, which is laid out as the package does it."""
+def start_imap(trained, dovecot):
+    """Starts a Dovecot that reports to `trained`, which is laid out as the package does it."""
     shutil.copytree(CHECKOUT / "config/dovecot", SHIPPED, dirs_exist_ok=True)
     subprocess.run(["chown", "-R", "nbmilter:", trained.state], check=True)
     owned_folder(trained.state / "reports", "nbmilter", 0o770, "nbmilter-report")
-    config = Path("/etc/nbmilter/nbmilter.yaml")
-    config.parent.mkdir(exist_ok=True)
-    config.symlink_to(trained.config)
-    server = dovecot((SHIPPED / "95-nbmilter.conf").read_text())
-    yield server
-    config.unlink()
-    assert "Error" not in server.log
+    ours, dovecots = Path("/etc/nbmilter/nbmilter.yaml"), Path("/etc/dovecot/dovecot.conf")
+    for link in (ours, dovecots):
+        link.parent.mkdir(exist_ok=True)
+    ours.symlink_to(trained.config)
+    servers = []
+
+    def start(more=""):
+        servers.append(dovecot((SHIPPED / "95-nbmilter.conf").read_text() + more))
+        dovecots.unlink(missing_ok=True)
+        dovecots.symlink_to(servers[-1].config)
+        return servers[-1]
+
+    yield start
+    ours.unlink()
+    dovecots.unlink(missing_ok=True)
+    for server in servers:
+        assert not re.search("Error|Panic|Warning: sieve", server.log)
+
+
+@pytest.fixture
+def imap(start_imap):
+    return start_imap()
+
+
+@pytest.fixture
+def runs(start_imap, trained):
+    """Keeps Dovecot from nbmilter. A call returns the label of each run that it has tried since the last."""
+    notes = owned_folder(trained.dir / "runs", "vmail") / "labels"
+    (SHIPPED / "nbmilter-report").write_text(f'#!/bin/sh\n/bin/cat >/dev/null\necho "${{1#--}}" >>{notes}\n')
+
+    def take():
+        labels = notes.read_text().split() if notes.exists() else []
+        notes.unlink(missing_ok=True)
+        return labels
+
+    return take
 
 
 def counts(site):
@@ -42,28 +89,178 @@ def test_moving_mail_to_junk_gets_the_next_of_its_kind_filed(trained, imap, post
     trained.configure(socket_mode="0666").serve()
     mta = postfix(trained.address, lmtp=imap.lmtp)
     *reported, unseen = made_up.ham(21, topic=CAMPAIGN)
-    for mail in reported:
-        assert mta.send(mail)[0] == 250
-    imap.stored(20)
-    imap.move("INBOX", "Junk", messages="1:*")
+    # It looks like the site's ham, so the model would not take one user's word for it.
+    for user, share in (("user@example.test", reported[:10]), ("ann@example.test", reported[10:])):
+        for mail in share:
+            assert mta.send(mail, recipients=[user])[0] == 250
+        imap.stored(10, user)
+        imap.move("INBOX", "Junk", user, messages="1:*")
     assert counts(trained) == (0, 20)
 
     trained.run("train", "--if-new", user="nbmilter")
     assert mta.send(unseen)[0] == 250
-    assert sum(b"X-Spam-Flag: YES" in mail for mail in imap.stored(21, folder="Junk")) == 1
-    assert "Forgot 20" in trained.run("forget", "--user", "user@example.test").stdout
+    assert sum(b"X-Spam-Flag: YES" in mail for mail in imap.stored(11, folder="Junk")) == 1
+    assert "Forgot 10" in trained.run("forget", "--user", "user@example.test").stdout
 
 
 @within_dovecots_memory_limit
 def test_a_move_out_of_junk_is_ham_unless_it_is_to_trash(trained, imap):
-    with imap.imap() as session:
-        for mail in made_up.spam(5, seed=1):
-            session.append("Junk", None, None, mail)
-    for trash in ("Trash", '"Deleted Items"', '"&BBoEPgRABDcEOAQ9BDA-"', "Spam"):
+    imap.append("Junk", *made_up.spam(5, seed=1))
+    for trash in ("Trash", "Deleted Items", "Корзина", "Spam"):
         imap.move("Junk", trash)
     assert counts(trained) == (0, 5)
     imap.move("Junk", "INBOX")
     assert counts(trained) == (1, 4)
+
+
+@within_dovecots_memory_limit
+def test_every_kind_of_report_reaches_the_store(trained, imap):
+    moved, flagged, appended, tagged = made_up.ham(4, seed=1)
+    steps = [
+        (lambda: imap.append("INBOX", flagged, moved), (0, 0)),
+        (lambda: imap.move("INBOX", "Junk E-mail"), (0, 1)),
+        (lambda: imap.flag("Junk E-mail", "+FLAGS ($NotJunk)"), (1, 0)),
+        (lambda: imap.flag("INBOX", "+FLAGS ($Junk)"), (1, 1)),
+        (lambda: imap.flag("INBOX", "FLAGS ($NotJunk)"), (2, 0)),
+        (lambda: imap.append("Spam", appended), (2, 1)),
+        (lambda: imap.append("INBOX", appended), (3, 0)),
+        (lambda: imap.append("INBOX", TAGGED + tagged), (4, 0)),
+    ]
+    for step, expected in steps:
+        step()
+        assert counts(trained) == expected
+    assert "Forgot 4" in trained.run("forget", "--user", "user@example.test").stdout
+
+
+def test_sieve_knows_every_name_of_junk_that_nbmilter_does(imap, runs):
+    source = (CHECKOUT / "core/mailbox/folder_roles.cpp").read_text()
+    names = "".join(re.findall('"(.*)"', source.partition("kJunkNames =")[2].partition(";")[0])).split("|")
+    assert len(names) > 40
+    imap.append("INBOX", made_up.message())
+    for folder in {*names, *map(str.title, names), *map(str.upper, names), "INBOX.Spam", "Junk.Old"}:
+        imap.move("INBOX", folder)
+        imap.move(folder, "INBOX")
+        assert runs() == ["spam", "ham"], folder
+
+
+def test_ordinary_use_starts_no_process_and_keeps_flags(imap, runs):
+    mail = made_up.ham(4, seed=1)
+    tagged_elsewhere = b"X-Spam-Flag: YES\nX-Spam-Status: Yes, score=9.1 required=5.0\n" + mail[0]
+    imap.append("INBOX", tagged_elsewhere, mail[1], mail[1], mail[2], flags="$NotJunk")
+    imap.append("INBOX", TAGGED + mail[3], flags="$Junk")
+    for folder in ("Sent", "Drafts", "Archive"):
+        imap.append(folder, TAGGED + mail[3])
+    for source, target in (("Sent", "Projects"), ("Projects", "spamassassin"), ("spamassassin", "Trash")):
+        imap.move(source, target)
+    imap.flag("Trash", r"+FLAGS (\Flagged Work NoJunk)")
+    assert imap.flag("Trash", r"+FLAGS (\Seen)") == {r"\Flagged", r"\Seen", "Work", "NoJunk"}
+    assert runs() == []
+
+
+@pytest.mark.parametrize(
+    ("folder", "stamp", "changes"),
+    [
+        ("INBOX", b"", {"+FLAGS ($Junk)": ["spam"], r"+FLAGS (\Seen)": [], "-FLAGS ($Junk)": ["ham"]}),
+        ("INBOX", b"", {r"+FLAGS (\Seen Junk)": ["spam"], "+FLAGS (NonJunk)": ["ham"]}),
+        ("INBOX", b"", {"+FLAGS ($NotJunk)": [], "FLAGS ($junk)": ["spam"], r"FLAGS (\Seen)": []}),
+        ("INBOX", b"", {"+FLAGS ($Junk $NotJunk)": []}),
+        ("INBOX", TAGGED, {"+FLAGS ($NotJunk)": ["ham"]}),
+        ("Spam", TAGGED, {"+FLAGS ($Junk)": [], "FLAGS ($NotJunk)": ["ham"], "FLAGS ($Junk)": ["spam"]}),
+    ],
+    ids=["undone", "thunderbird", "set by itself", "both", "tagged", "in junk"],
+)
+def test_a_keyword_is_a_report_where_it_contradicts(imap, runs, folder, stamp, changes):
+    imap.append(folder, stamp + made_up.message())
+    runs()
+    for change, labels in changes.items():
+        imap.flag(folder, change)
+        assert runs() == labels, change
+
+
+def findings(site):
+    """The grade, the text and the fix of each thing that doctor says of Dovecot."""
+    report = site.run("doctor", status=None).stdout
+    return re.findall(r"(?m)^(\w+) +dovecot: (.*)(?:\n +fix: (.*))?", report)
+
+
+def test_doctors_lines_make_dovecot_follow_custom_names(trained, start_imap, postfix, runs):
+    trained.configure(flag_header="X-Nb-Flag", status_header="X-Nb", junk_folders=["Müll (alt)", "A/B"])
+    trained.configure(socket_mode="0666").serve()
+    start_imap()
+    lines = [re.findall("`(.*)`", fix)[0] for grade, _, fix in findings(trained) if grade == "FAULT"]
+    assert len(lines) == 3
+    imap = start_imap(plugin(*lines))
+    assert [grade for grade, *_ in findings(trained)] == ["ok", "ok"]
+
+    mta = postfix(trained.address, lmtp=imap.lmtp)
+    forged = TAGGED + b"X-Nb-Flag: YES\n" + made_up.ham(1, seed=1)[0]
+    excused = b"X-Spam-Status: Yes, score=9 action=quarantine\n" + made_up.spam(1, seed=1)[0]
+    assert (mta.send(forged)[0], mta.send(excused)[0]) == (250, 250)
+    (ham,), (spam,) = imap.stored(1), imap.stored(1, folder="Junk")
+    assert b"X-Nb: No" in ham and b"X-Nb: Yes" in spam
+
+    imap.append("INBOX", spam, ham)
+    assert runs() == ["ham"]
+    for folder in ("Müll (alt)", "A.B"):
+        imap.move("INBOX", folder)
+        imap.move(folder, "INBOX")
+        assert runs() == ["spam", "ham"]
+
+
+@within_dovecots_memory_limit
+def test_the_rules_of_0_1_0_go_on_working_until_they_are_replaced(trained, start_imap, postfix):
+    imap = start_imap(RULES_OF_0_1_0)
+    trained.configure(socket_mode="0666").serve()
+    mta = postfix(trained.address, lmtp=imap.lmtp)
+    assert mta.send(made_up.spam(1, seed=1)[0])[0] == 250
+    imap.stored(1, folder="Junk")
+    imap.move("Junk", "INBOX")
+    assert counts(trained) == (1, 0)
+    imap.move("INBOX", "Junk")
+    assert counts(trained) == (0, 1)
+    grade, text, _ = findings(trained)[0]
+    assert grade == "warning" and "0.1.0" in text
+
+    # The user keeps the rule that was compiled under the old settings.
+    upgraded = start_imap(plugin("sieve_env_nbmilter_flag_header = X-Nb-Flag"))
+    subprocess.run(["cp", "-a", imap.mail_root / "user@example.test", upgraded.mail_root], check=True)
+    assert postfix(lmtp=upgraded.lmtp).send(b"X-Nb-Flag: YES\n" + made_up.message())[0] == 250
+    upgraded.stored(2, folder="Junk")
+
+
+@within_dovecots_memory_limit
+def test_doctor_says_when_the_last_report_came(trained, imap):
+    assert findings(trained)[-1][:2] == ("ok", "the store has no report from a user yet")
+    imap.append("Junk", made_up.message())
+    assert findings(trained)[-1][:2] == ("warning", "reports wait for the daemon to take them to the store")
+    assert counts(trained) == (0, 1)
+    assert re.fullmatch(r"the last report from a user came at 20\S+, .* ago", findings(trained)[-1][1])
+
+
+def test_doctor_finds_each_break_on_the_way_to_the_store(trained, start_imap):
+    assert findings(trained) == []
+    config = start_imap().config
+    sound = config.read_text()
+    for old, new, finding in [
+        ("$mail_plugins imap_sieve", "", "FAULT .* mail_plugins lacks imap_sieve"),
+        (" sieve_extprograms", "", "FAULT .* lacks sieve_extprograms"),
+        (" +vnd.dovecot.environment", "", "FAULT .* lacks vnd.dovecot.environment"),
+        ("groups nbmilter-report", "groups", "FAULT .* mail_access_groups lacks"),
+        (f"bin_dir = {SHIPPED}", "bin_dir = /usr/lib", "FAULT .* cannot run /usr/lib/nbmilter-report"),
+        ("imapsieve_mailbox1", "imapsieve_mailbox2", "warning no rule in force"),
+        ("sieve_before =", "#", "warning .* files spam"),
+        ("plugin {", "plugin", "FAULT doveconf cannot read"),
+    ]:
+        config.write_text(sound.replace(old, new))
+        assert re.match(finding, " ".join(findings(trained)[0]))
+    config.write_text(sound)
+
+    for path, mode in ((trained.state / "reports", 0o700), (trained.state, 0o700), (trained.config, 0o600)):
+        path.chmod(mode)
+        grade, text, fix = findings(trained)[0]
+        assert grade == "FAULT" and text.startswith("reports are lost")
+        subprocess.run(fix, shell=True, check=True)
+        assert [grade for grade, *_ in findings(trained)] == ["ok", "ok"]
 
 
 def test_dovecots_user_cannot_read_the_store(trained, imap):

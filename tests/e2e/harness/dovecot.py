@@ -1,10 +1,21 @@
 """A private Dovecot with IMAP and LMTP. Every user exists, any password works, and mail belongs to vmail."""
 
+import base64
 import imaplib
+import re
 from pathlib import Path
 
 from .process import Server, free_port, owned_folder
 from .waiting import DEADLINE, wait_for
+
+
+def _on_the_wire(folder: str) -> str:
+    """A folder's name, quoted and in IMAP's modified UTF-7."""
+
+    def encoded(run: re.Match[str]) -> str:
+        return "&" + base64.b64encode(run[0].encode("utf-16-be"), b"+,").decode().rstrip("=") + "-"
+
+    return '"' + re.sub("[^ -~]+", encoded, folder.replace("&", "&-")) + '"'
 
 
 class Dovecot(Server):
@@ -39,10 +50,26 @@ class Dovecot(Server):
     def move(self, source: str, target: str, user: str = "user@example.test", messages: str = "*") -> None:
         """Moves messages over IMAP, by default the newest."""
         with self.imap(user) as session:
-            session.create(target)
-            session.select(source)
-            status, reply = session.uid("MOVE", messages, target)
+            session.create(_on_the_wire(target))
+            session.select(_on_the_wire(source))
+            status, reply = session.uid("MOVE", messages, _on_the_wire(target))
             assert status == "OK", reply
+
+    def append(self, folder: str, *messages: bytes, flags: str = "", user: str = "user@example.test") -> None:
+        with self.imap(user) as session:
+            session.create(_on_the_wire(folder))
+            for message in messages:
+                reply = session.append(_on_the_wire(folder), f"({flags})", "", message)
+                assert reply[0] == "OK", reply
+
+    def flag(self, folder: str, change: str) -> set[str]:
+        """Changes the newest message as in "+FLAGS ($Junk)", and returns the flags that it then has."""
+        with self.imap() as session:
+            session.select(_on_the_wire(folder))
+            status, reply = session.uid("STORE", "*", change)
+            assert status == "OK", reply
+            fetched = session.uid("FETCH", "*", "FLAGS")[1][-1]
+            return {flag.decode() for flag in imaplib.ParseFlags(fetched)} - {"\\Recent"}
 
     def _base_config(self) -> str:
         return f"""\
