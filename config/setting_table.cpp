@@ -33,6 +33,7 @@ std::vector<Setting> make_table() {
       row("quarantine_threshold", reload, AT(quarantine_threshold), Threshold{}),
       row("reject_threshold", reload, AT(reject_threshold), Threshold{}),
       row("recipient_thresholds", reload, AT(recipient_thresholds), ThresholdsByRecipient{}),
+      row("aliases", reload, AT(aliases), LoginsByRecipient{}),
       row("never_reject", reload, AT(never_reject), List<AddressPattern>{}),
       row("trusted_networks", reload, AT(trusted_networks), List<IpNetwork>{}),
       row("allowed_senders", reload, AT(allowed_senders), List<AddressPattern>{}),

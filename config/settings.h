@@ -60,6 +60,7 @@ struct Settings {
   double reject_threshold = kNever;
   std::map<std::string, RecipientThresholds, std::less<>> recipient_thresholds;
   std::vector<std::string> never_reject = {"postmaster@", "abuse@"};
+  Aliases aliases;
   std::vector<Network> trusted_networks;
   std::vector<std::string> allowed_senders;
   std::vector<std::string> authentication_servers;
@@ -79,6 +80,7 @@ struct Settings {
   Knowledge applied_to(Knowledge learned) const {
     learned.prior = prior;
     learned.from_lists = std::make_shared<const FromLists>(from_lists);
+    learned.aliases = std::make_shared<const Aliases>(aliases);
     return learned;
   }
   SiteMarks site_marks() const {

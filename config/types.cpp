@@ -223,6 +223,23 @@ Network IpNetwork::read(const Value& value) {
   return parsed<Network>(value);
 }
 
+Aliases LoginsByRecipient::read(const Value& value) {
+  return read_by_recipient<Aliases>(value, "sales@example.org: ann@example.org", [](const Value& login) {
+    std::string name = lower_case(Text::read(login));
+    if (name.empty() || name.ends_with('@') || name.find_first_of(", ") != std::string::npos) {
+      login.refuse_text(R"(is not one user's name (ann@example.org) or a domain in quotes ("@example.org"))");
+    }
+    return name;
+  });
+}
+
+std::string LoginsByRecipient::show(const Aliases& aliases) {
+  std::vector<std::string> pairs;
+  for (const auto& [pattern, login] : aliases)
+    pairs.push_back(Text::show(pattern) + ": " + Text::show(login));
+  return fmt::format("{{{}}}", fmt::join(pairs, ", "));
+}
+
 ThresholdsByRecipient::Map ThresholdsByRecipient::read(const Value& value) {
   return read_by_recipient<Map>(value, "example.org: {threshold: 0.99}", read_recipient_thresholds);
 }

@@ -96,6 +96,11 @@ struct IpNetwork {
   static std::string show(const Network& network) { return Text::show(network.text()); }
 };
 
+struct LoginsByRecipient {
+  static Aliases read(const Value& value);
+  static std::string show(const Aliases& aliases);
+};
+
 struct ThresholdsByRecipient {
   using Map = decltype(Settings::recipient_thresholds);
 

@@ -8,6 +8,8 @@
 
 #include "core/classifiers/score.h"
 #include "core/judge/from_lists.h"
+#include "core/judge/logins.h"
+#include "core/judge/recent.h"
 #include "core/model/model.h"
 
 namespace nbmilter {
@@ -22,6 +24,8 @@ struct Knowledge {
   double prior = kDefaultPrior;
   SenderHabits habits = {};                          // lasts for as long as `classifier`
   std::shared_ptr<const FromLists> from_lists = {};  // may be null
+  std::shared_ptr<const Aliases> aliases = {};       // there with `recent`
+  std::shared_ptr<const Recent> recent = {};         // may be null
 };
 
 struct Judgement {
@@ -32,8 +36,14 @@ struct Judgement {
   Limits limits;
   std::string_view rule;        // the last share that is about who sent it, if there is one
   bool is_vouched_for = false;  // the site knows its sender, so it is never refused
+  std::optional<CorrectedVerdict> correction;
+  double raised_by_correction = 0;
 
   bool is_spam(double threshold) const { return score && score->reaches(threshold); }
+  // For holding and refusing, which no correction may bring about.
+  bool is_spam_by_itself(double threshold) const {
+    return score && Score(score->log_odds - raised_by_correction).reaches(threshold);
+  }
 };
 
 // Pure. Where the recipients' knowledge differs, the most lenient counts. Throws std::runtime_error if the

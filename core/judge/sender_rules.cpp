@@ -8,6 +8,8 @@ namespace {
 
 // More than any other share can outweigh.
 constexpr double kListed = 1000;
+// A correction takes the score this far from even odds, which is past any usual threshold.
+constexpr double kCorrected = 20;
 
 void add_rule(std::string_view name, double log_odds, Judgement& judgement) {
   if (log_odds == 0) return;
@@ -21,6 +23,21 @@ void doubt_author(const Message& message, const Author& author, const Knowledge&
   add_rule("unverified_from", credit_for_from(message, author, *knowledge.classifier, evidence), judgement);
   if (author.authorship == Authorship::unverified)
     add_rule("forged_from", evidence_of_forgery(message, author, knowledge.habits), judgement);
+}
+
+void apply_corrections(const Message& message, const Author& author, std::span<const std::string> recipients,
+                       const Knowledge& knowledge, Judgement& judgement) {
+  // The textbook classifiers stay as published.
+  if (knowledge.recent->corrections.empty() || knowledge.model.classifier != engines().front().name) return;
+  std::vector<std::vector<std::string>> logins;
+  for (const std::string& recipient : recipients) logins.push_back(logins_of(recipient, *knowledge.aliases));
+  judgement.correction = knowledge.recent->corrections.verdict_on(message, author, logins);
+  if (!judgement.correction) return;
+  const double score = sum_of(judgement.shares);
+  const double share = judgement.correction->label == Label::spam ? std::max(0.0, kCorrected - score)
+                                                                  : std::min(0.0, -kCorrected - score);
+  add_rule("correction", share, judgement);
+  judgement.raised_by_correction = std::max(0.0, share);
 }
 
 // The lists need no model.
@@ -40,6 +57,7 @@ void apply_sender_rules(const Message& message, std::span<const std::string> rec
   const Author author = Author::of(message);
   if (knowledge.classifier && author.authorship != Authorship::unchecked && !author.is_verified())
     doubt_author(message, author, knowledge, judgement);
+  if (knowledge.recent) apply_corrections(message, author, recipients, knowledge, judgement);
   if (knowledge.from_lists) apply_listing(knowledge.from_lists->look_up(author, recipients), judgement);
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/learning/retention.h"
 #include "core/learning/vetting.h"
+#include "core/store/correction_rows.h"
 #include "core/store/forgetting.h"
 #include "core/store/health.h"
 
@@ -119,6 +120,11 @@ class Retrainer {
       if (labels_[index].review != as_stored[index].review)
         write_review(store_, labels_[index], labels_[index].review);
     }
+    // The postmaster's corrections are everybody's, so they fall with their labels.
+    for (const Entry& entry : result_.refused) {
+      if (entry.user.empty()) remove_correction(store_, entry);
+    }
+    trim_corrections(store_);
     if (result_.model)
       publish(store_, *result_.model, recipe_, Members(selection_.chosen), options_.learning.keep_models,
               now_);

@@ -1,5 +1,7 @@
 #include "core/store/forgetting.h"
 
+#include "core/store/correction_rows.h"
+
 namespace nbmilter {
 namespace {
 
@@ -21,6 +23,7 @@ size_t forget_labels(Database& store, std::span<const Entry> labels, Timestamp n
   for (const Entry& entry : labels) {
     store.execute("DELETE FROM labels WHERE id = $1 AND reporter = $2 AND reported = $3",
                   {entry.id, entry.user, as_number(entry.reported)});
+    remove_correction(store, entry);
     if (!remove_if_unlabelled(store, entry.id)) continue;
     bar(store, entry.id, now);
     ++messages;

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "core/store/correction_rows.h"
 #include "core/store/forgetting.h"
 #include "core/store/report_counts.h"
 
@@ -112,7 +113,10 @@ bool record(Database& store, const Lesson& lesson, Intake& intake) {
   }
   const bool is_new = write_record(store, entry.id, lesson.packed_record);
   const std::optional<Label> before = is_new ? std::nullopt : make_way_for(store, entry);
-  const bool is_news = write_label(store, entry) && before != entry.label;
+  const bool is_written = write_label(store, entry);
+  if (is_written && entry.reported)
+    write_recent(store, correction_row(entry, checked_record(store, entry.id, lesson.packed_record)));
+  const bool is_news = is_written && before != entry.label;
   size_t& added = entry.label == Label::spam ? intake.new_spam : intake.new_ham;
   ++(is_new ? added : intake.known);
   if (before && is_news) ++intake.relabelled;
@@ -172,6 +176,10 @@ std::vector<Entry> list_messages(Database& store) {
   return one_label_each(list_labels(store));
 }
 
+std::optional<Record> find_record(Database& store, std::string_view id) {
+  return unpack_record(packed_record(store, id));
+}
+
 Intake copy_messages(Database& from, Database& to) {
   Intake intake;
   for (const Entry& entry : list_labels(from)) {
@@ -185,6 +193,8 @@ Intake copy_messages(Database& from, Database& to) {
     to.execute("INSERT INTO report_counts VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
                {row.integer(0), row.bytes(1), row.integer(2), row.integer(3)});
   });
+  // In their own order, which decides between them.
+  for_each_recent(from, [&](const RecentRow& row) { write_recent(to, row); });
   from.query("SELECT former_id, id FROM former_ids", {}, [&](const Row& row) {
     to.execute("INSERT INTO former_ids VALUES ($1, $2) ON CONFLICT DO NOTHING", {row.bytes(0), row.bytes(1)});
   });

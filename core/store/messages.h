@@ -52,6 +52,9 @@ std::vector<Entry> list_labels(Database& store);
 // The same through one_label_each.
 std::vector<Entry> list_messages(Database& store);
 
+// Nothing if it has left the store.
+std::optional<Record> find_record(Database& store, std::string_view id);
+
 // Adds all of `from`'s mail, with its users and times, and what it has forgotten.
 Intake copy_messages(Database& from, Database& to);
 

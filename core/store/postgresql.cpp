@@ -145,7 +145,7 @@ class Postgresql : public Database {
     return integer("SELECT pg_try_advisory_lock($1)", {kTrainingLock}) != 0;
   }
 
-  void scrub() override { execute("VACUUM FULL records, labels"); }
+  void scrub() override { execute("VACUUM FULL records, labels, recent"); }
 
   void send_news() override { execute("NOTIFY nbmilter"); }
   void await_news(std::chrono::milliseconds at_most) override {

@@ -18,6 +18,10 @@ constexpr std::string_view kTables = R"(
     review BIGINT NOT NULL, PRIMARY KEY (id, reporter, reported));
   CREATE TABLE IF NOT EXISTS forgotten (id TEXT PRIMARY KEY, forgotten_at BIGINT NOT NULL);
   CREATE TABLE IF NOT EXISTS former_ids (former_id TEXT PRIMARY KEY, id TEXT NOT NULL);
+  CREATE TABLE IF NOT EXISTS recent (
+    kind BIGINT NOT NULL, reporter TEXT NOT NULL, name TEXT NOT NULL, learned_at BIGINT NOT NULL,
+    value BYTEA NOT NULL, serial BIGINT NOT NULL, PRIMARY KEY (kind, reporter, name));
+  CREATE INDEX IF NOT EXISTS recent_by_serial ON recent (serial);
   CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value BIGINT NOT NULL);
   CREATE TABLE IF NOT EXISTS scans (mailbox TEXT PRIMARY KEY, files BYTEA NOT NULL);
   CREATE TABLE IF NOT EXISTS generations (

@@ -58,10 +58,11 @@ std::string clues_as_text(std::string_view title, const std::vector<Clue>& clues
 
 }  // namespace
 
-MessageAccount account_for(const Record& record, const Knowledge& knowledge, size_t top) {
+MessageAccount account_for(const Record& record, const Knowledge& knowledge, size_t top,
+                           std::span<const std::string> recipients) {
   MessageAccount account;
   account.message = read_message(record);
-  account.judgement = judge(account.message, knowledge);
+  account.judgement = judge(account.message, recipients, knowledge);
   account.explanation = explain(account.message, knowledge, account.judgement);
   account.toward_spam = strongest(account.explanation.clues, 1, top);
   account.toward_ham = strongest(account.explanation.clues, -1, top);

@@ -19,7 +19,8 @@ struct MessageAccount {
 };
 
 // With at most `top` clues each way.
-MessageAccount account_for(const Record& record, const Knowledge& knowledge, size_t top);
+MessageAccount account_for(const Record& record, const Knowledge& knowledge, size_t top,
+                           std::span<const std::string> recipients = {});
 
 // What was read, the shares and the clues.
 Json account_as_json(const MessageAccount& account);

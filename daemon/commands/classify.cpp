@@ -14,6 +14,7 @@ namespace {
 
 struct ClassifyOptions {
   MailArguments mail;
+  std::string user;
   std::string format = "text";
 };
 
@@ -26,10 +27,11 @@ std::string text_line(std::string_view source, const Judgement& judgement, const
 
 int classify(const ClassifyOptions& options, const Settings& settings) {
   const Knowledge knowledge = live_knowledge(settings);
+  const std::vector<std::string> recipients = as_recipients(options.user);
   const bool as_json = options.format == "json";
   return report_skipped(
       read_mail_as_caller(options.mail.inputs(), settings.site_marks(), [&](const Mail& mail) {
-        const Judgement judgement = judge(read_message(mail.record), knowledge);
+        const Judgement judgement = judge(read_message(mail.record), recipients, knowledge);
         return [line = as_json ? json_line(json_result(mail.source, judgement, settings))
                                : text_line(mail.source, judgement, settings)] { fmt::print("{}", line); };
       }));
@@ -41,6 +43,8 @@ Action classify_command(Arguments& arguments) {
   auto options = std::make_shared<ClassifyOptions>();
   options->mail.declare_paths(arguments);
   options->mail.declare_index(arguments);
+  arguments.text("--user", "NAME", options->user,
+                 "Judge as for this user or recipient, with their corrections");
   arguments.choice("--format", options->format, {"text", "json"},
                    "text has the columns verdict, score, probability and source; json has one object a line");
   arguments.examples(

@@ -5,6 +5,7 @@
 #include "core/text/escape.h"
 #include "daemon/commands/account.h"
 #include "daemon/commands/command.h"
+#include "daemon/commands/correction_report.h"
 #include "daemon/commands/mail_arguments.h"
 #include "daemon/commands/past_account.h"
 #include "daemon/commands/result.h"
@@ -20,12 +21,14 @@ struct ExplainOptions {
   QueueIdArguments past;
   std::string format = "text";
   std::string model_id;
+  std::string user;
   size_t top = 7;
 };
 
 std::string as_json(const MessageAccount& account, std::string_view source, const Settings& settings) {
   Json json = json_result(source, account.judgement, settings);
   json.update(account_as_json(account));
+  json["correction"] = cause_of_correction(account.judgement, settings);
   return json_line(json);
 }
 
@@ -36,7 +39,8 @@ std::string as_text(const MessageAccount& account, std::string_view source, cons
     text += fmt::format(", score {:.3f}, probability {:.4f} (threshold {}), model {}", result.score->log_odds,
                         result.score->probability, settings.threshold, result.model);
   }
-  return text + '\n' + account_as_text(account);
+  return text + '\n' + cause_as_text(cause_of_correction(account.judgement, settings)) +
+         account_as_text(account);
 }
 
 int explain_past(const ExplainOptions& options, const Settings& settings) {
@@ -58,15 +62,17 @@ int explain_mail(const ExplainOptions& options, const Settings& settings) {
           : settings.applied_to(Knowledge::of(load_kept_model(settings, options.model_id)));
   const bool is_json = options.format == "json";
   bool is_first = true;
-  return report_skipped(
-      read_mail_as_caller(options.mail.inputs(), settings.site_marks(), [&](const Mail& mail) {
-        const MessageAccount account = account_for(mail.record, knowledge, options.top);
-        return [&, text = is_json ? as_json(account, mail.source, settings)
-                                  : as_text(account, mail.source, settings)] {
-          fmt::print("{}{}", is_first || is_json ? "" : "\n", text);
+  return report_skipped(read_mail_as_caller(options.mail.inputs(), settings.site_marks(), [&](Mail mail) {
+    // Printing may ask the store, which only this command's own thread does.
+    auto read = std::make_shared<Mail>(std::move(mail));
+    return
+        [&, read, account = account_for(read->record, knowledge, options.top, as_recipients(options.user))] {
+          fmt::print(
+              "{}{}", is_first || is_json ? "" : "\n",
+              is_json ? as_json(account, read->source, settings) : as_text(account, read->source, settings));
           is_first = false;
         };
-      }));
+  }));
 }
 
 }  // namespace
@@ -75,6 +81,8 @@ Action explain_command(Arguments& arguments) {
   auto options = std::make_shared<ExplainOptions>();
   options->mail.declare_paths(arguments);
   options->past.declare(arguments);
+  arguments.text("--user", "NAME", options->user,
+                 "Judge as for this user or recipient, with their corrections");
   arguments.choice("--format", options->format, {"text", "json"},
                    "json has one object a message, with all of its text");
   arguments.text("--model", "ID", options->model_id, "Use the kept model that an X-Spam-Status header names");

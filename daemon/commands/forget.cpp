@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/learning/recent_copy.h"
 #include "core/store/spool.h"
 #include "daemon/commands/command.h"
 #include "daemon/commands/label_arguments.h"
@@ -10,6 +11,7 @@
 #include "daemon/commands/mail_arguments.h"
 #include "daemon/console/output.h"
 #include "daemon/site/importing.h"
+#include "daemon/site/running_daemon.h"
 #include "daemon/site/site_history.h"
 #include "daemon/site/site_store.h"
 
@@ -109,11 +111,19 @@ int forget(const Options& options, const Settings& settings) {
     return status;
   }
   const size_t messages = forget_labels(database, labels, current_time());
+  // Some recent rows have no label: retention has removed it, or they never had one.
+  for_each_recent(database, [&](const RecentRow& row) {
+    const Entry as_label{.id = row.key, .user = row.user, .learned_at = row.learned_at};
+    if (options.picks_labels() ? filter.matches(as_label) : ids.contains(row.key))
+      remove_recent(database, row);
+  });
   // Also those that are not in the store, since a report may still be on its way.
   for (const std::string& id : ids) bar(database, id, current_time());
   transaction.commit();
   print_outcome(labels, messages, options, database);
 
+  // A running daemon renews its copy by itself.
+  if (!find_running_daemon(settings.state_dir)) RecentCopy(settings.state_dir).remove();
   spool.remove_debris();
   remove_stale_temporaries(settings.state_dir);
   database.scrub();

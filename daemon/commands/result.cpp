@@ -24,6 +24,10 @@ Json json_result(std::string_view source, const Judgement& judgement, const Sett
   return result;
 }
 
+std::vector<std::string> as_recipients(const std::string& user) {
+  return user.empty() ? std::vector<std::string>() : std::vector{user_name(user)};
+}
+
 Knowledge live_knowledge(const Settings& settings) {
   const auto model = load_or_rebuild_live_model(settings);
   if (!model) {
@@ -32,7 +36,9 @@ Knowledge live_knowledge(const Settings& settings) {
     complain(fmt::format("the config names classifier {} but model {} is {}; retrain with `nbmilter train`",
                          settings.training.classifier, model->info().id, model->info().classifier));
   }
-  return settings.applied_to(Knowledge::of(model));
+  Knowledge knowledge = settings.applied_to(Knowledge::of(model));
+  knowledge.recent = load_recent(settings);
+  return knowledge;
 }
 
 }  // namespace nbmilter

@@ -15,6 +15,9 @@ std::string_view verdict_of(const Judgement& judgement, const Settings& settings
 // "source", "verdict", "score", "probability", "model" and "limits".
 Json json_result(std::string_view source, const Judgement& judgement, const Settings& settings);
 
+// For --user, which may be empty.
+std::vector<std::string> as_recipients(const std::string& user);
+
 // Says on stderr if there is no model, or if it is not of the classifier that the settings name.
 Knowledge live_knowledge(const Settings& settings);
 

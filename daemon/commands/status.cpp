@@ -7,6 +7,7 @@
 #include "core/text/escape.h"
 #include "core/text/json.h"
 #include "daemon/commands/command.h"
+#include "daemon/commands/correction_report.h"
 #include "daemon/commands/training_report.h"
 #include "daemon/console/set_aside.h"
 #include "daemon/console/times.h"
@@ -166,7 +167,15 @@ void print_json(const Status& status) {
 Action status_command(Arguments& arguments) {
   auto format = std::make_shared<std::string>("text");
   arguments.choice("--format", *format, {"text", "json"}, "How to print it");
-  return [format](const Invocation& invocation) {
+  auto user = std::make_shared<std::string>();
+  arguments.text("--user", "NAME", *user, "List this user's corrections instead");
+  return [format, user](const Invocation& invocation) {
+    if (!user->empty()) {
+      const Settings settings = invocation.settings();
+      print_corrections(SiteStore(settings, kCheckTimeouts).database(), user_name(*user), settings.aliases,
+                        *format == "json");
+      return EX_OK;
+    }
     const Status status = look(invocation.settings());
     *format == "json" ? print_json(status) : print_text(status);
     if (!status.model_fault.empty()) throw Failure(EX_DATAERR, status.model_fault);

@@ -27,10 +27,10 @@ std::string_view reason_not_to_reject(const Findings& findings) {
 
 void dispose_of_spam(const Findings& findings, const Thresholds& thresholds, Decision& decision) {
   const bool is_for_traps_alone = findings.recipients.has_trap() && findings.recipients.people().empty();
-  decision.disposition = findings.judgement.is_spam(thresholds.quarantine) && !is_for_traps_alone
+  decision.disposition = findings.judgement.is_spam_by_itself(thresholds.quarantine) && !is_for_traps_alone
                              ? Disposition::quarantine
                              : Disposition::tag;
-  if (!findings.judgement.is_spam(thresholds.reject)) return;
+  if (!findings.judgement.is_spam_by_itself(thresholds.reject)) return;
   if (const std::string_view reason = reason_not_to_reject(findings); !reason.empty()) {
     decision.reprieve = {Disposition::reject, reason};
   } else {

@@ -50,13 +50,12 @@ class Server : public MilterHost {
   }
 
   void reload(const SettingsSource& read_settings) {
-    // Holding the old snapshot here frees it outside the lock.
-    const auto old = snapshot();
-    const Loaded loaded = load_next_snapshot(*old, read_settings);
-    {
-      const std::lock_guard lock(snapshot_mutex_);
-      snapshot_ = loaded.snapshot;
-    }
+    const Loaded loaded = load_next_snapshot(*snapshot(), read_settings);
+    change_snapshot([&](Snapshot& next) {
+      auto recent = std::move(next.knowledge.recent);
+      next = *loaded.snapshot;
+      next.knowledge.recent = std::move(recent);
+    });
     if (metrics_) metrics_->count_reload(loaded.succeeded());
     announce(loaded, loaded.succeeded() ? "reloaded" : "reload failed");
   }
@@ -64,6 +63,10 @@ class Server : public MilterHost {
   std::vector<StoreJob> store_jobs(const std::filesystem::path& config_path) {
     std::vector<StoreJob> jobs = {reporting_this_host(), renewing_the_model(config_path),
                                   delivering_reports()};
+    jobs.push_back(
+        following_recent(snapshot()->settings.state_dir, [this](std::shared_ptr<const Recent> recent) {
+          change_snapshot([&](Snapshot& next) { next.knowledge.recent = std::move(recent); });
+        }));
     if (metrics_)
       jobs.push_back(watching_health([this](const Health& health) { metrics_->set_health(health); }));
     return jobs;
@@ -89,6 +92,17 @@ class Server : public MilterHost {
   }
 
  private:
+  // Both the main thread and the store's make changes.
+  void change_snapshot(const std::function<void(Snapshot&)>& change) {
+    const std::lock_guard changing(change_mutex_);
+    // Holding the old one here frees it outside the lock that messages take.
+    const auto old = snapshot();
+    auto next = std::make_shared<Snapshot>(*old);
+    change(*next);
+    const std::lock_guard lock(snapshot_mutex_);
+    snapshot_ = std::move(next);
+  }
+
   void announce(const Loaded& loaded, std::string_view event) {
     const ModelInfo& info = loaded.snapshot->knowledge.model;
     const std::string model = info.id.empty() ? "model=-"
@@ -103,6 +117,7 @@ class Server : public MilterHost {
   }
 
   DaemonLock lock_;
+  std::mutex change_mutex_;
   mutable std::mutex snapshot_mutex_;
   std::shared_ptr<const Snapshot> snapshot_;
   std::optional<Metrics> metrics_;

@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "core/learning/live_model.h"
+#include "core/learning/recent_follower.h"
 #include "core/os/child.h"
 #include "core/os/host_name.h"
 #include "core/os/throttle.h"
@@ -85,6 +86,19 @@ StoreJob reporting_this_host() {
     const std::string& model = round.snapshot.knowledge.model.id;
     if (!heartbeats.is_due(settings.store + model)) return;
     report_host(store, {host_name(), printable(settings.state_dir.string()), model, current_time()});
+  };
+}
+
+StoreJob following_recent(const std::filesystem::path& state_dir,
+                          std::function<void(std::shared_ptr<const Recent>)> take) {
+  const RecentCopy copy(state_dir);
+  RecentFollower follower;
+  follower.start_from(copy);
+  take(follower.recent());
+  return [copy, follower = std::move(follower), take = std::move(take)](const StoreRound& round) mutable {
+    if (!store_exists(round.snapshot.settings) || !follower.catch_up(round.store(), &copy)) return;
+    take(follower.recent());
+    if (const std::string fault = follower.take_copy_fault(); !fault.empty()) log(Level::error, fault);
   };
 }
 

@@ -14,6 +14,10 @@ StoreJob delivering_reports();
 // On a shared store: tells it which model this host has.
 StoreJob reporting_this_host();
 
+// Hands on each new Recent, the first one at once, from this host's copy.
+StoreJob following_recent(const std::filesystem::path& state_dir,
+                          std::function<void(std::shared_ptr<const Recent>)> take);
+
 // Hands on the store's health, once a minute and with each new model.
 StoreJob watching_health(std::function<void(const Health&)> take);
 

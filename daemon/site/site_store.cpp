@@ -6,6 +6,7 @@
 
 #include "core/learning/live_model.h"
 #include "core/learning/rebuilding.h"
+#include "core/learning/recent_follower.h"
 #include "core/learning/selection.h"
 #include "core/os/files.h"
 #include "core/store/spool.h"
@@ -107,6 +108,17 @@ std::shared_ptr<const Model> load_or_rebuild_live_model(const Settings& settings
     store.put_model_in_force();
     return load_live_model(settings.state_dir);
   }
+}
+
+std::shared_ptr<const Recent> load_recent(const Settings& settings) {
+  RecentFollower follower;
+  try {
+    if (store_exists(settings)) follower.catch_up(*open_existing_store(settings, kCheckTimeouts));
+  } catch (const Failure& failure) {
+    complain(fmt::format("{}\nusing this host's copy of the corrections", failure.what()));
+    follower.start_from(RecentCopy(settings.state_dir));
+  }
+  return follower.recent();
 }
 
 std::shared_ptr<const Model> load_kept_model(const Settings& settings, const std::string& id) {

@@ -41,6 +41,9 @@ std::unique_ptr<Corpus> open_stored_corpus(const Settings& settings);
 // The model file in state_dir; null if there is none. One from an older release is rebuilt first.
 std::shared_ptr<const Model> load_or_rebuild_live_model(const Settings& settings);
 
+// From the store or, with a complaint if that fails, from this host's copy.
+std::shared_ptr<const Recent> load_recent(const Settings& settings);
+
 // The generation with this id, as a header gives it. Throws a Failure that lists the kept ones if it is gone.
 std::shared_ptr<const Model> load_kept_model(const Settings& settings, const std::string& id);
 
