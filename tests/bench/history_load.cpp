@@ -49,7 +49,7 @@ double cost_of(size_t messages, size_t rate, const std::function<void(size_t)>& 
 }
 
 int measure(const std::vector<std::string>& words) {
-  const auto snapshot = std::make_shared<const Snapshot>(load_settings(words.at(1)), Knowledge());
+  auto snapshot = std::make_shared<const Snapshot>(load_settings(words.at(1)), Knowledge());
   const size_t messages = std::stoul(words.at(2));
   const size_t rate = std::stoul(words.at(3));
   std::vector<Record> refused;
