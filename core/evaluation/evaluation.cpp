@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/classifiers/origins.h"
 #include "core/judge/judge.h"
 #include "core/mail/address.h"
 #include "core/os/parallel.h"
@@ -83,6 +84,10 @@ Evaluation evaluate(const LabelledMail& mail, const Experiment& experiment,
   for (const Split& split : splits) require_enough_mail(mail, split);
   const CorpusSubset trained(mail, splits.front().train);
   Evaluation evaluation{experiment, mail, trained.count(Label::ham), trained.count(Label::spam), {}};
+  // A part of the mail may be too small to tell by, so the tested part counts only if the user chose it.
+  evaluation.from_different_places = experiment.division == Experiment::Division::as_given
+                                         ? come_from_different_places(CorpusSubset(mail, splits.front().test))
+                                         : come_from_different_places(mail);
 
   TrainingSettings training = experiment.training;
   for (const std::string& classifier : experiment.classifiers) {
@@ -96,6 +101,7 @@ Evaluation evaluate(const LabelledMail& mail, const Experiment& experiment,
       result.outcomes.insert(result.outcomes.end(), outcomes.begin(), outcomes.end());
     }
     measure(mail, experiment, result);
+    if (evaluation.from_different_places) result.advice.reset();
   }
   return evaluation;
 }

@@ -50,6 +50,8 @@ struct Evaluation {
   size_t trained_ham = 0;  // in the first split
   size_t trained_spam = 0;
   std::vector<Result> results;  // one for each classifier
+  // Of the tested mail (origins.h). The reports then give no measures and no advice.
+  bool from_different_places = false;
 
   const Sample& sample_of(const Outcome& outcome) const { return mail.samples()[outcome.sample]; }
 };

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "core/classifiers/origins.h"
 #include "core/text/escape.h"
 
 namespace nbmilter {
@@ -87,6 +88,7 @@ std::vector<std::string> describe_method(const Evaluation& evaluation) {
   }
   sentences.push_back(
       fmt::format("The threshold is {} and the prior {}.", experiment.threshold, experiment.prior));
+  if (evaluation.from_different_places) sentences.emplace_back(kDifferentPlacesNotice);
   return sentences;
 }
 
@@ -95,7 +97,8 @@ Table measures_table(const Evaluation& evaluation) {
   for (const Result& result : evaluation.results) table.columns.push_back({result.classifier});
   const auto add_row = [&](std::string name, const std::function<std::string(const Result&)>& cell) {
     table.rows.push_back({std::move(name)});
-    for (const Result& result : evaluation.results) table.rows.back().push_back(cell(result));
+    for (const Result& result : evaluation.results)
+      table.rows.back().push_back(evaluation.from_different_places ? "-" : cell(result));
   };
   add_row("Ham flagged", [](const Result& result) { return ham_flagged(result.confusion); });
   add_row("Spam missed", [](const Result& result) { return spam_missed(result.confusion); });

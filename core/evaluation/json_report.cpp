@@ -47,6 +47,11 @@ Json json_of(const Evaluation& evaluation, const Result& result) {
   object["ranking_error"] = ranking_error(result.curve);
   object["caught_at_0.1%"] = recall_at(result.curve, 0.001);
   object["caught_at_1%"] = recall_at(result.curve, 0.01);
+  object["different_places"] = evaluation.from_different_places;
+  for (const char* rate :
+       {"precision", "recall", "accuracy", "ranking_error", "caught_at_0.1%", "caught_at_1%"}) {
+    if (evaluation.from_different_places) object[rate] = nullptr;
+  }
   for (const char* list : {"folds", "folders", "mistakes"}) object[list] = Json::array();
   for (const Confusion& fold : result.folds) object["folds"].push_back(with_counts(Json::object(), fold));
   for (const auto& [folder, counts] : result.folders) {

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "core/classifiers/origins.h"
 #include "core/codec/bytes.h"
 #include "core/os/files.h"
 
@@ -61,7 +62,9 @@ std::shared_ptr<const Model> Model::train(const Corpus& corpus, const TrainingSe
   writer.put(unicode_version());
   writer.put(static_cast<uint32_t>(ham));
   writer.put(static_cast<uint32_t>(spam));
-  writer.put(training.held_out);
+  const bool from_different_places = come_from_different_places(corpus);
+  writer.put(from_different_places ? HeldOut() : training.held_out);
+  writer.put(static_cast<uint32_t>(from_different_places));
   writer.put_array<char>(training.tables);
   writer.put_array<uint64_t>(SenderHabits::learn(corpus));
   std::string bytes = writer.take();
@@ -137,6 +140,7 @@ void Model::parse() {
   info_.ham = reader.get<uint32_t>();
   info_.spam = reader.get<uint32_t>();
   info_.held_out = reader.get<HeldOut>();
+  info_.from_different_places = reader.get<uint32_t>() != 0;
   const auto tables = reader.get_array<char>();
   classifier_ = engine.load({tables.data(), tables.size()});
   habits_ = SenderHabits(reader.get_array<uint64_t>());

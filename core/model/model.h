@@ -23,6 +23,7 @@ struct ModelInfo {
   uint32_t ham = 0;
   uint32_t spam = 0;
   HeldOut held_out;
+  bool from_different_places = false;  // see origins.h; nothing then counts as held out
 
   bool may_reject() const { return ham >= kMinMessagesToReject && spam >= kMinMessagesToReject; }
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/classifiers/origins.h"
 #include "core/learning/selection.h"
 #include "core/store/hosts.h"
 #include "core/text/escape.h"
@@ -100,6 +101,7 @@ void print_text(const Status& status) {
                               model->spam));
     if (status.model_age) line("Age", format_age(*status.model_age));
     line("Held-out error", describe_error(model->held_out));
+    if (model->from_different_places) line("Warning", std::string(kDifferentPlacesNotice));
   } else {
     line("Model", status.is_model_outdated
                       ? "from an older release; the daemon or `nbmilter train` rebuilds it"
@@ -137,6 +139,7 @@ void print_json(const Status& status) {
       {"model_age_seconds", status.model_age ? Json(*status.model_age / kSecond) : Json()},
       {"held_out_error",
        is_measured ? Json(1.0 * model->held_out.mistakes / model->held_out.messages) : Json()},
+      {"different_places", model && model->from_different_places},
       {"on_hold", status.generations.on_hold()},
       {"training_stopped", status.health.has_training_stopped(status.now)},
       {"daemon_running", status.daemon.has_value()},

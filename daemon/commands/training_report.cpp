@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/classifiers/origins.h"
 #include "daemon/console/output.h"
 #include "daemon/console/set_aside.h"
 
@@ -28,6 +29,7 @@ std::string describe_harm(const Harm& harm) {
 void print_model(const ModelInfo& info, std::string_view state) {
   fmt::print("Model {} {}: {}, from {} ham and {} spam; held-out error {}.\n", info.id, state,
              info.classifier, info.ham, info.spam, describe_error(info.held_out));
+  if (info.from_different_places) fmt::print("{}\n", kDifferentPlacesNotice);
   if (std::min(info.ham, info.spam) < kMinMessagesToReject) {
     fmt::print("It will tag mail but not reject any until it has {} of each.\n", kMinMessagesToReject);
   }

@@ -146,3 +146,21 @@ def test_too_little_mail_says_how_much_it_takes(site, mail):
     spam = made_up.write_folder(site.dir / "few", made_up.spam(20))
     error = site.run("evaluate", *mail[:2], "--spam", spam, status=65).stderr
     assert "70 and 14 are left to train on, and a model takes 20 of each" in error
+
+
+def test_own_ham_with_spam_from_elsewhere_gets_no_score(site, mail):
+    foreign = [text.replace(b"@example.test", b"@elsewhere.example") for text in made_up.spam(60, 1)]
+    mixed = [*mail[:3], made_up.write_mbox(site.dir / "public", foreign)]
+    shown = site.run("evaluate", *mixed).stdout
+    assert "different places" in shown
+    assert re.search(r"Accuracy +-", shown)
+    [result] = site.json("evaluate", *mixed)
+    assert (result["different_places"], result["ranking_error"]) == (True, None)
+
+    for shown in (site.run("train", *mixed).stdout, site.run("status").stdout):
+        assert "different places" in shown
+        assert "%" not in shown
+    [status] = site.json("status")
+    assert (status["different_places"], status["held_out_error"]) == (True, None)
+
+    assert "different places" not in site.run("train", *mail).stdout

@@ -1,6 +1,8 @@
 """What `classify` and `explain` show, and that a message has one score wherever it is met."""
 
 import base64
+import email
+import email.policy
 import re
 
 import pytest
@@ -79,3 +81,18 @@ def test_with_no_model_it_says_how_to_train(site):
     assert done.stdout == "untrained -\n"
     assert "nbmilter train" in done.stderr
     assert site.json("explain", stdin=MIXED)[0]["subject"] == "да folded"
+
+
+def test_explain_shows_the_passage_that_decided_and_adds_up(trained):
+    pitch = "Winner! Claim your lottery prize, a guaranteed cash jackpot voucher, before the bonus expires."
+    filler = [email.message_from_bytes(text, policy=email.policy.default) for text in made_up.ham(20, seed=8)]
+    text = "".join(each.get_body(("plain",)).get_content() for each in filler)
+    mail = made_up.message(
+        text + pitch + "\n" + text, "Lottery jackpot winner", From="ada@winner.example", To="uma@example.test"
+    )
+    [result] = trained.json("explain", stdin=mail)
+    assert (result["verdict"], result["passage_decided"]) == ("spam", True)
+    assert "claim your lottery prize" in result["passage"]
+    assert len(result["passage"]) < len(text) / 10
+    assert sum(result["shares"].values()) == pytest.approx(result["score"], abs=0.001)
+    assert re.search("Passage: .*claim your lottery prize", trained.run("explain", stdin=mail).stdout)
