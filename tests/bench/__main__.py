@@ -11,7 +11,7 @@ from . import accuracy, commands, corpus, growth, history, hosts, peers, speed
 
 SECTIONS = {
     "accuracy": accuracy.accuracy,
-    "salting": accuracy.salting,
+    "disguises": accuracy.disguises,
     "speed": speed.speed,
     "latency": speed.latency,
     "commands": commands.commands,
