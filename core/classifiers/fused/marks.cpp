@@ -86,6 +86,25 @@ std::vector<uint64_t> relay_words_of(const Field& field) {
   return words_of({field.name, field.value.substr(0, field.value.rfind(';'))});
 }
 
+// The attributes with values, such as a banner's colour. A tag alone says only that the mail is HTML.
+std::vector<uint64_t> styles_of(const Part& part) {
+  std::vector<uint64_t> styles;
+  for (std::string_view rest = part.markup; !rest.empty();) {
+    if (const std::string_view line = take_until(rest, '\n'); contains(line, "="))
+      styles.push_back(hash_of(line));
+  }
+  return styles;
+}
+
+std::string without_styles(std::string_view markup, const Hashes& marked) {
+  std::string kept;
+  while (!markup.empty()) {
+    const std::string_view line = take_until(markup, '\n');
+    if (!marked.contains(hash_of(line))) kept.append(line) += '\n';
+  }
+  return kept;
+}
+
 // Calls `visit` with the hash of each field's name and that of each of its traits. An old filter may write
 // the same field on both classes, with its verdict in the value.
 template <class Visit>
@@ -107,6 +126,7 @@ Marks::Marks(const Corpus& corpus) {
   Census relays;
   Census subjects;
   Census texts;
+  Census styles;
   std::vector<std::pair<uint64_t, uint64_t>> names_and_traits;
   ClassSizes sizes{};
   for (const Label label : {Label::ham, Label::spam}) {
@@ -124,6 +144,7 @@ Marks::Marks(const Corpus& corpus) {
       for (const uint64_t run : runs_in(message.subject, kTag)) subjects.add(run, label, index);
       for (const Part& part : std::span(message.parts).first(std::min(message.parts.size(), kSampledParts))) {
         for (const uint64_t run : runs_in(part.text, kBanner)) texts.add(run, label, index);
+        for (const uint64_t style : styles_of(part)) styles.add(style, label, index);
       }
     }
   }
@@ -134,6 +155,7 @@ Marks::Marks(const Corpus& corpus) {
   relay_words_ = relays.one_sided(sizes, kLeastRelayed);
   subject_runs_ = subjects.one_sided(sizes);
   text_runs_ = texts.one_sided(sizes);
+  styles_ = styles.one_sided(sizes);
 }
 
 Message Marks::read_without(Record& record) const {
@@ -156,8 +178,9 @@ Message Marks::read_without(Record& record) const {
                                  [&](uint64_t word) { return relay_words_.contains(word); });
     });
   }
-  if (!text_runs_.empty()) {
-    for (Part& part : message.parts) part.text = without_runs(part.text, kBanner, text_runs_);
+  for (Part& part : message.parts) {
+    if (!text_runs_.empty()) part.text = without_runs(part.text, kBanner, text_runs_);
+    if (!styles_.empty()) part.markup = without_styles(part.markup, styles_);
   }
   return message;
 }

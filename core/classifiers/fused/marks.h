@@ -22,6 +22,7 @@ class Marks {
   Hashes relay_words_;
   Hashes subject_runs_;
   Hashes text_runs_;
+  Hashes styles_;
 };
 
 }  // namespace nbmilter::fused
