@@ -10,7 +10,7 @@ constexpr double kSmoothing = 0.07;  // messages of each class that every featur
 constexpr double kStrongRatio = 2.5;
 constexpr double kUsualRarity = 5;
 constexpr double kCost = 2;
-constexpr double kBiasSquare = 0.5;
+constexpr double kBiasSquare = 0.1;
 constexpr int kPasses = 4;
 constexpr double kSettledMargin = 1.2;  // a message this far on its own side is not looked at again
 

@@ -20,7 +20,7 @@ constexpr Opinions kUsualWhole = {1, 0.8, 0, 0.3, 0.1, 0.03, 0, 0.02};
 constexpr Opinions kUsualWary = {0, 0, 1, 1, 0, 0, 0.1, 0.04};
 constexpr Opinions kUsualText = {1, 0, 0, 0, 0.1, 0, 0, 0};
 // The wary reading is a second chance to flag a ham, so it must be that much surer.
-constexpr double kWaryMargin = 0.7;
+constexpr double kWaryMargin = 0.8;
 // Held-out mail with no hard cases would make it bolder than later mail bears out.
 constexpr double kSteepestWary = 3.2;
 
