@@ -10,6 +10,7 @@ import pytest
 from demo import made_up
 from harness.process import as_user, owned_folder
 from harness.site import CHECKOUT
+from harness.waiting import wait_for
 
 SHIPPED = Path("/usr/share/nbmilter/dovecot")
 CAMPAIGN = "timeshare villa cruise resort lagoon getaway cabin voyage sunset marina"
@@ -101,6 +102,31 @@ def test_moving_mail_to_junk_gets_the_next_of_its_kind_filed(trained, imap, post
     assert mta.send(unseen)[0] == 250
     assert sum(b"X-Spam-Flag: YES" in mail for mail in imap.stored(11, folder="Junk")) == 1
     assert "Forgot 10" in trained.run("forget", "--user", "user@example.test").stdout
+
+
+@within_dovecots_memory_limit
+@pytest.mark.parametrize(
+    ("make", "usual", "wanted"), [(made_up.ham, "INBOX", "Junk"), (made_up.spam, "Junk", "INBOX")]
+)
+def test_two_users_get_opposite_verdicts_on_a_newsletter(trained, imap, postfix, make, usual, wanted):
+    ann, bob = "ann@example.test", "bob@example.test"
+    first, second = (re.sub(rb"^From: .*", b"From: news@weekly.example", mail) for mail in make(2, seed=1))
+    trained.configure(socket_mode="0666").serve()
+    mta = postfix(trained.address, lmtp=imap.lmtp)
+    assert mta.send(first, recipients=[ann, bob])[0] == 250
+    for user in (ann, bob):
+        imap.stored(1, user, usual)
+
+    def daemon_has_the_report():
+        outcome = trained.send(first, client="127.0.0.1", recipients=[ann])
+        return ("X-Spam-Flag" in outcome.headers) == (wanted == "Junk")
+
+    imap.move(usual, wanted, ann)
+    wait_for(daemon_has_the_report, "the report to reach the daemon")
+    for user in (ann, bob):
+        assert mta.send(second, recipients=[user])[0] == 250
+    assert len(imap.stored(2, ann, wanted)) == len(imap.stored(2, bob, usual)) == 2
+    assert imap.stored(0, ann, usual) == imap.stored(0, bob, wanted) == []
 
 
 @within_dovecots_memory_limit
