@@ -1,15 +1,23 @@
 #include "core/judge/sender_rules.h"
 
+#include <algorithm>
+
 #include "core/judge/forgery.h"
+#include "core/mail/address_patterns.h"
 #include "core/mail/author.h"
 
 namespace nbmilter {
 namespace {
 
+constexpr std::string_view kForged = "forged_from";
+
 // More than any other share can outweigh.
 constexpr double kListed = 1000;
 // A correction takes the score this far from even odds, which is past any usual threshold.
 constexpr double kCorrected = 20;
+// Set, not learned. It makes ham of all but the plainest spam, which a correspondent's stolen account may
+// send.
+constexpr double kFromCorrespondent = -8;
 
 void add_rule(std::string_view name, double log_odds, Judgement& judgement) {
   if (log_odds == 0) return;
@@ -22,7 +30,32 @@ void doubt_author(const Message& message, const Author& author, const Knowledge&
   const double evidence = sum_of(judgement.shares) - logit(knowledge.prior);
   add_rule("unverified_from", credit_for_from(message, author, *knowledge.classifier, evidence), judgement);
   if (author.authorship == Authorship::unverified)
-    add_rule("forged_from", evidence_of_forgery(message, author, knowledge.habits), judgement);
+    add_rule(kForged, evidence_of_forgery(message, author, knowledge.habits), judgement);
+}
+
+bool has_written_to(const Author& author, std::span<const std::string> recipients,
+                    const Knowledge& knowledge) {
+  const auto has_written = [&](const std::string& writer) {
+    return knowledge.recent->correspondents.has_written(writer, author);
+  };
+  return std::ranges::any_of(recipients, [&](const std::string& recipient) {
+    return has_written(AddressPatterns(recipient).mailbox()) ||
+           std::ranges::any_of(logins_of(recipient, *knowledge.aliases), has_written);
+  });
+}
+
+void welcome_correspondent(const Message& message, const Author& author,
+                           std::span<const std::string> recipients, const Knowledge& knowledge,
+                           Judgement& judgement) {
+  if (judgement.rule == kForged || is_from_its_list(message, author)) return;
+  if (knowledge.recent->correspondents.is_true_reply(message, author)) {
+    add_rule("true_reply", kFromCorrespondent, judgement);
+  } else if (author.is_verified() && has_written_to(author, recipients, knowledge)) {
+    add_rule("correspondent", kFromCorrespondent, judgement);
+  } else {
+    return;
+  }
+  judgement.is_vouched_for = true;
 }
 
 void apply_corrections(const Message& message, const Author& author, std::span<const std::string> recipients,
@@ -57,6 +90,8 @@ void apply_sender_rules(const Message& message, std::span<const std::string> rec
   const Author author = Author::of(message);
   if (knowledge.classifier && author.authorship != Authorship::unchecked && !author.is_verified())
     doubt_author(message, author, knowledge, judgement);
+  if (knowledge.classifier && knowledge.recent)
+    welcome_correspondent(message, author, recipients, knowledge, judgement);
   if (knowledge.recent) apply_corrections(message, author, recipients, knowledge, judgement);
   if (knowledge.from_lists) apply_listing(knowledge.from_lists->look_up(author, recipients), judgement);
 }

@@ -1,24 +1,28 @@
 #include "core/learning/recent_follower.h"
 
 #include "core/store/correction_rows.h"
+#include "core/store/letter_rows.h"
 
 namespace nbmilter {
 namespace {
 
 class RecentBuilder {
  public:
-  explicit RecentBuilder(const Recent& earlier) : corrections_(earlier.corrections) {}
+  explicit RecentBuilder(const Recent& earlier)
+      : corrections_(earlier.corrections), correspondents_(earlier.correspondents) {}
 
   void add(const RecentRow& row) {
     if (const auto correction = correction_in(row)) corrections_.add(*correction);
+    correspondents_.add(row);
   }
 
   std::shared_ptr<const Recent> finish() {
-    return std::make_shared<const Recent>(Recent{corrections_.finish()});
+    return std::make_shared<const Recent>(Recent{corrections_.finish(), correspondents_.finish()});
   }
 
  private:
   Corrections::Builder corrections_;
+  CorrespondentsBuilder correspondents_;
 };
 
 }  // namespace

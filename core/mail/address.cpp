@@ -84,7 +84,7 @@ size_t encoded_word_size(std::string_view text) {
 
 }  // namespace
 
-std::string mail_address(std::string_view field) {
+std::string take_mail_address(std::string_view& field) {
   AddressText text;
   bool in_brackets = false;
   while (!field.empty()) {
@@ -129,6 +129,10 @@ std::string mail_address(std::string_view field) {
     }
   }
   return text.address();
+}
+
+std::string mail_address(std::string_view field) {
+  return take_mail_address(field);
 }
 
 std::string mail_domain(std::string_view field) {

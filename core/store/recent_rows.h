@@ -13,7 +13,7 @@ namespace nbmilter {
 
 struct RecentRow {
   // The numbers are stored.
-  enum class Kind : uint8_t { correction = 0 };
+  enum class Kind : uint8_t { correction = 0, letter_key = 1, letter = 2, correspondent = 3 };
 
   Kind kind = Kind::correction;
   std::string user;  // whose `forget --user` removes it

@@ -113,6 +113,7 @@ int forget(const Options& options, const Settings& settings) {
   const size_t messages = forget_labels(database, labels, current_time());
   // Some recent rows have no label: retention has removed it, or they never had one.
   for_each_recent(database, [&](const RecentRow& row) {
+    if (row.kind == RecentRow::Kind::letter_key) return;
     const Entry as_label{.id = row.key, .user = row.user, .learned_at = row.learned_at};
     if (options.picks_labels() ? filter.matches(as_label) : ids.contains(row.key))
       remove_recent(database, row);

@@ -20,7 +20,9 @@ struct Findings {
   // Has no score after an error, while there is no model, or if it is exempt and its client has not logged
   // in.
   Judgement judgement;
-  size_t login_spam = 0;  // if it is spam from a login, that login's count in the last hour
+  size_t login_spam = 0;         // if it is spam from a login, that login's count in the last hour
+  std::optional<Letter> letter;  // if it is from a login, and makes correspondents
+  std::string published_id;      // if it is a user's letter that has come back through a list
   Recipients recipients;
   bool local_submission = false;
   std::optional<std::string> subject;

@@ -64,14 +64,31 @@ SessionOutcome Session::finish(std::string queue_id) {
 void Session::judge_incoming(Record& record) {
   // This replaces what the header claims: only a stored message may tell its own arrival.
   findings_.arrival = record.arrival = arrival_of(record);
-  findings_.judgement = judge(read_message(record), findings_.recipients.people(), snapshot_->knowledge);
+  const Message message = read_message(record);
+  const Knowledge& knowledge = snapshot_->knowledge;
+  findings_.judgement = judge(message, findings_.recipients.people(), knowledge);
+  if (!knowledge.recent || !is_list_mail(message)) return;
+  for (const std::string_view id : message_ids_in(message.field("message-id"))) {
+    if (knowledge.recent->correspondents.has_sent(id)) findings_.published_id = id;
+  }
 }
 
 void Session::judge_login(Record& record) {
   record.arrival.reset();
-  findings_.judgement = judge_outgoing(read_message(record), snapshot_->knowledge);
-  if (findings_.judgement.is_spam(settings().threshold))
-    findings_.login_spam = outgoing_spam().add(user_name(envelope_.login), std::chrono::steady_clock::now());
+  const Message message = read_message(record);
+  const std::string user = user_name(envelope_.login);
+  findings_.judgement = judge_outgoing(message, snapshot_->knowledge);
+  if (findings_.judgement.is_spam(settings().threshold)) {
+    findings_.login_spam = outgoing_spam().add(user, std::chrono::steady_clock::now());
+    return;
+  }
+  // Only programs send with no envelope sender, or pass on what others have posted to a list.
+  const bool is_passed_on =
+      is_list_mail(message) && Author::of(message).address != mail_address(envelope_.sender);
+  if (!envelope_.sender.empty() && !is_passed_on) findings_.letter = Letter::of(message, user);
+  if (!findings_.letter) return;
+  findings_.letter->sender = envelope_.sender;
+  findings_.letter->recipients = envelope_.recipients;
 }
 
 Arrival Session::arrival_of(const Record& record) const {

@@ -17,10 +17,11 @@ constexpr auto kFinishLimit = 3s;
 
 std::atomic<size_t> dropped = 0;
 
-// The Subject and the header edits are of no more use, and a record only if nobody has the message.
+// The Subject and the header edits are of no more use, and a record only if it is kept or reported.
 void strip(SessionOutcome& outcome) {
   const Disposition disposition = outcome.decision.disposition;
-  if (disposition != Disposition::quarantine && disposition != Disposition::reject) outcome.record.reset();
+  const bool is_kept = disposition == Disposition::quarantine || disposition == Disposition::reject;
+  if (!is_kept && !is_trapped(outcome.findings)) outcome.record.reset();
   outcome.findings.subject.reset();
   outcome.decision.edits.clear();
 }

@@ -16,7 +16,7 @@ namespace nbmilter {
 
 struct Delivery {
   Timestamp time = 0;
-  SessionOutcome outcome;  // with its record only if the message was held or refused
+  SessionOutcome outcome;  // with its record only if the message was held, refused or trapped
 };
 
 struct RecorderRound {

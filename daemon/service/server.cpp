@@ -12,9 +12,11 @@
 #include "daemon/milter/adapter.h"
 #include "daemon/service/descriptors.h"
 #include "daemon/service/history_job.h"
+#include "daemon/service/letter_jobs.h"
 #include "daemon/service/metrics.h"
 #include "daemon/service/sockets.h"
 #include "daemon/service/store_jobs.h"
+#include "daemon/service/trap_job.h"
 #include "daemon/site/privileges.h"
 #include "daemon/site/running_daemon.h"
 
@@ -40,7 +42,9 @@ class Server : public MilterHost {
   explicit Server(const Settings& settings) : lock_(settings.state_dir) {
     const Loaded loaded = load_first_snapshot(settings);
     snapshot_ = loaded.snapshot;
-    recorder_ = std::make_unique<Recorder>([this] { return snapshot(); }, std::vector{writing_the_history()});
+    recorder_ = std::make_unique<Recorder>(
+        [this] { return snapshot(); },
+        std::vector{writing_the_history(), reporting_trapped_mail(), noting_letters()});
     try {
       if (settings.metrics_port != 0) metrics_.emplace(settings.metrics_port, [this] { return snapshot(); });
     } catch (const Failure& failure) {
@@ -62,7 +66,7 @@ class Server : public MilterHost {
 
   std::vector<StoreJob> store_jobs(const std::filesystem::path& config_path) {
     std::vector<StoreJob> jobs = {reporting_this_host(), renewing_the_model(config_path),
-                                  delivering_reports()};
+                                  delivering_reports(), storing_letters()};
     jobs.push_back(
         following_recent(snapshot()->settings.state_dir, [this](std::shared_ptr<const Recent> recent) {
           change_snapshot([&](Snapshot& next) { next.knowledge.recent = std::move(recent); });

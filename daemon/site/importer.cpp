@@ -48,12 +48,13 @@ ReadSummary Importer::add_mailboxes(const Mailboxes& mailboxes, Reading reading)
   ReadSummary summary;
   std::vector<std::string> names;
   as_caller([&] { names = mailboxes.find(summary); });
-  for (const std::string& name : names) add_mailbox(mailboxes, name, reading, summary);
+  SentMailReader sent_mail(store_, settings_);
+  for (const std::string& name : names) add_mailbox(mailboxes, name, reading, sent_mail, summary);
   return summary;
 }
 
 void Importer::add_mailbox(const Mailboxes& mailboxes, const std::string& name, Reading reading,
-                           ReadSummary& summary) {
+                           SentMailReader& sent_mail, ReadSummary& summary) {
   const size_t errors_before = summary.errors.size();
   Mailbox mailbox;
   as_caller([&] { mailbox = mailboxes.list(name, settings_.folders, summary); });
@@ -86,6 +87,7 @@ void Importer::add_mailbox(const Mailboxes& mailboxes, const std::string& name, 
              }));
   if (const std::vector<uint64_t> scan = backlog.scan(); scan != last_scan)
     write_scan(store_, printable(name), scan);
+  add_faults(summary, sent_mail.read(mailboxes, name, mailbox));
 }
 
 // A copy is recorded too, since it may be another user's, or have the other label.

@@ -8,6 +8,7 @@
 #include "config/settings.h"
 #include "core/mailbox/mailboxes.h"
 #include "daemon/site/importing.h"
+#include "daemon/site/sent_mail.h"
 
 namespace nbmilter {
 
@@ -60,7 +61,7 @@ class Importer {
 
  private:
   void add_mailbox(const Mailboxes& mailboxes, const std::string& name, Reading reading,
-                   ReadSummary& summary);
+                   SentMailReader& sent_mail, ReadSummary& summary);
   Tally take(const Lesson& lesson);
 
   Database& store_;

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from harness import packages, sandbox
 
-from . import accuracy, commands, corpus, growth, history, hosts, peers, speed
+from . import accuracy, commands, corpus, forgery, growth, history, hosts, peers, speed
 
 SECTIONS = {
     "accuracy": accuracy.accuracy,
     "disguises": accuracy.disguises,
+    "forgery": forgery.forgery,
     "speed": speed.speed,
     "latency": speed.latency,
     "commands": commands.commands,

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include <numeric>
+
 #include "core/judge/judge.h"
 #include "core/mail/excerpter.h"
 #include "core/text/ascii.h"
@@ -97,6 +99,17 @@ TEST_F(SenderRules, TheMostSpecificListingCountsAndThenTheMostLenientRecipient) 
   const Record other = mail("carl@other.example", kUnsigned);
   EXPECT_EQ(score(other, {"eve@example.org"}), 1000);
   EXPECT_EQ(score(other, {"eve@example.org", "fay@example.org"}), 0);
+}
+
+TEST(Correspondents, KeepsEveryHashAsItGrowsAndLeavesEarlierCopiesAlone) {
+  const LetterHasher hasher(7);
+  const Correspondents first = Correspondents().with(hasher).with({hasher.sent("a"), hasher.sent("b")});
+  std::vector<uint64_t> many(20'000);
+  std::iota(many.begin(), many.end(), 0);
+  const Correspondents later = first.with(many).with(std::vector{hasher.sent("c")});
+  EXPECT_TRUE(later.has_sent("a") && later.has_sent("c"));
+  EXPECT_FALSE(first.has_sent("c"));
+  EXPECT_FALSE(later.with(LetterHasher(8)).has_sent("a"));
 }
 
 }  // namespace
