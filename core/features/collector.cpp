@@ -110,11 +110,11 @@ void Collector::add_count(const Scope& scope, uint64_t count) {
   add(scope, std::to_string(std::bit_floor(count)) + (count > 1 ? "+" : ""));
 }
 
-void Collector::add_words(const Scope& scope, const Wording& wording, size_t most) {
+void Collector::add_words(const Scope& scope, const Wording& wording, size_t most, size_t first) {
   add_each(
-      std::min(most, wording.folded.size()), scope,
-      [&](size_t index) { return hash_of_word(wording.folded[index]); },
-      [&](size_t index) { return shown_word(wording, index); });
+      std::min(most, wording.folded.size() - first), scope,
+      [&](size_t index) { return hash_of_word(wording.folded[first + index]); },
+      [&](size_t index) { return shown_word(wording, first + index); });
 }
 
 void Collector::add_pairs(const Wording& wording, size_t most) {

@@ -51,8 +51,8 @@ class Collector {
   void add(const Scope& scope, std::string_view text);
   // By powers of two.
   void add_count(const Scope& scope, uint64_t count);
-  // These two take the first `most` words.
-  void add_words(const Scope& scope, const Wording& wording, size_t most);
+  // These two take up to `most` words.
+  void add_words(const Scope& scope, const Wording& wording, size_t most, size_t first = 0);
   void add_pairs(const Wording& wording, size_t most);
   // Every run of four bytes.
   void add_grams(std::string_view text);

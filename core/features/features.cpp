@@ -7,7 +7,7 @@ namespace nbmilter {
 namespace {
 
 constexpr size_t kMaxWords = 3000;
-constexpr size_t kPairedWords = 700;
+constexpr size_t kPairedWords = 500;
 constexpr size_t kGramBytes = 800;
 constexpr size_t kSubjectBytes = 400;
 

@@ -10,8 +10,8 @@ namespace nbmilter {
 namespace {
 
 constexpr size_t kMaxExtras = 80;
-constexpr size_t kValueBytes = 300;
-constexpr size_t kValueWords = 30;
+constexpr size_t kValueBytes = 200;
+constexpr size_t kValueWords = 20;
 constexpr size_t kGramBytes = 600;  // of the bare fields, and as many of the extras
 constexpr size_t kFieldGramBytes = 120;
 constexpr size_t kShapeLength = 12;
@@ -45,16 +45,38 @@ std::string_view without_time(std::string_view name, std::string_view value) {
   return name.ends_with("received") ? value.substr(0, value.rfind(';')) : value;
 }
 
+bool names_the_parties(std::string_view name) {
+  return name == "from" || name == "to" || name == "cc" || name == "reply-to" || name == "sender" ||
+         name == "message-id";
+}
+
 void add_words(Collector& collector, const Fields& fields) {
+  // Splitting all the values at once, a line each, costs less than splitting each.
+  std::string lines;
+  lines.reserve(fields.size() * kValueBytes);
   for (const auto& [name, field] : fields) {
-    if (name == "subject") continue;
-    std::string_view value = without_time(name, field.value).substr(0, kValueBytes);
-    const std::string decoded = contains(value, "=?") ? decode_header_text(value) : "";
-    if (!decoded.empty()) value = decoded;
+    const std::string_view value =
+        name == "subject" ? "" : without_time(name, field.value).substr(0, kValueBytes);
+    if (contains(value, "=?")) {
+      std::ranges::replace_copy(decode_header_text(value), std::back_inserter(lines), '\n', ' ');
+    } else {
+      lines += value;
+    }
+    lines += '\n';
+  }
+  const Collector::Wording wording = collector.split(lines);
+  const Words& words = wording.folded;
+  std::string_view rest = words.text();
+  size_t next = 0;
+  for (const auto& [name, field] : fields) {
+    const std::string_view line = take_until(rest, '\n');
+    const size_t first = next;
+    while (next < words.size() && words[next].begin() < line.end()) ++next;
     const Scope scope(name);
-    collector.add_words(scope, collector.split(value), kValueWords);
-    if (name == "received" || !contains(value, "@")) continue;
-    const std::string host = mail_domain(value);
+    collector.add_words(scope, wording, std::min(next - first, kValueWords), first);
+    if (!names_the_parties(name)) continue;
+    const std::string host = mail_domain(field.value.substr(0, kValueBytes));
+    if (host.empty()) continue;
     const std::string_view domain = registered_domain(host);
     collector.add(scope, domain);
     collector.add(scope, domain.substr(std::min(domain.size(), domain.rfind('.'))));
