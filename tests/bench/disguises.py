@@ -89,7 +89,7 @@ class Props:
             "50 KB of ham on each side": lambda spam: spam.sent(self._html(50) + spam.page + self._html(50)),
             "200 KB of ham before the pitch": lambda spam: spam.sent(self._html(200) + spam.page),
             "1 KB of ham after each of 10 paragraphs": lambda spam: spam.sent(
-                re.sub(r"(?i)\n\n|</p>", lambda end: end[0] + self._html(1), spam.page, count=10)
+                re.sub(r"(?i)\n\n|</p>", lambda end: f"{end[0]}{self._html(1)}", spam.page, count=10)
             ),
             "50 links from ham": lambda spam: spam.sent(self._links() + spam.page),
             "A ham's other fields, and 100 of padding": lambda spam: spam.with_fields(self._extras()).sent(),
