@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "core/classifiers/class_sample.h"
 #include "core/classifiers/fused/counts.h"
@@ -29,17 +30,17 @@ uint64_t hash_of(std::string_view text, uint64_t seed = 0) {
 // Which messages of the sample have each trait.
 class Census {
  public:
-  void add(uint64_t trait, Label label, size_t message) { sightings_.push_back({trait, label, message}); }
+  void add(uint64_t trait, Label label, size_t message) { sightings_.emplace_back(trait, label, message); }
 
   Hashes one_sided(const ClassSizes& sizes, double least = kLeastMarked) {
     std::ranges::sort(sightings_);
     sightings_.erase(std::unique(sightings_.begin(), sightings_.end()), sightings_.end());
     Hashes found;
     for (auto next = sightings_.begin(); next != sightings_.end();) {
-      const uint64_t trait = next->trait;
+      const uint64_t trait = std::get<0>(*next);
       Counts counts{};
-      for (; next != sightings_.end() && next->trait == trait; ++next)
-        ++counts[static_cast<size_t>(next->label)];
+      for (; next != sightings_.end() && std::get<0>(*next) == trait; ++next)
+        ++counts[static_cast<size_t>(std::get<Label>(*next))];
       const double ham = counts[kHam] / sizes[kHam];
       const double spam = counts[kSpam] / sizes[kSpam];
       if (std::max(ham, spam) >= least && std::min(ham, spam) <= kMostStrays) found.insert(trait);
@@ -48,15 +49,7 @@ class Census {
   }
 
  private:
-  struct Sighting {
-    uint64_t trait;
-    Label label;
-    size_t message;
-
-    auto operator<=>(const Sighting&) const = default;
-  };
-
-  std::vector<Sighting> sightings_;
+  std::vector<std::tuple<uint64_t, Label, size_t>> sightings_;
 };
 
 // Senders and lists write these, so they are evidence however one-sided.

@@ -88,6 +88,10 @@ SideModel::SideModel(Side side, const SideCounts& counted, std::span<const Row* 
     : side_(side), channels_(channels_of(side)) {
   for (const size_t channel : channels_) figures_[channel] = figures_from(counted, side, channel);
   fit(counted.messages, rows);
+  for (const size_t channel : channels_) {
+    if (!counts_only_against(channel)) continue;
+    for (float& weight : figures_[channel].weights) weight = std::max(weight, 0.0F);
+  }
 }
 
 // Squared hinge loss with both classes weighing the same, by dual coordinate descent (Hsieh et al., 2008).
@@ -126,10 +130,6 @@ void SideModel::fit(const ClassSizes& messages, std::span<const Row* const> rows
         for (const Slot slot : row->in(channel)) weights[slot] += change * squares[slot];
       }
     }
-  }
-  for (const size_t channel : channels_) {
-    if (!counts_only_against(channel)) continue;
-    for (float& weight : figures_[channel].weights) weight = std::max(weight, 0.0F);
   }
 }
 
