@@ -88,9 +88,7 @@ class Props:
             "9 KB of ham after the pitch": lambda spam: spam.sent(spam.page + self._html(9)),
             "50 KB of ham on each side": lambda spam: spam.sent(self._html(50) + spam.page + self._html(50)),
             "200 KB of ham before the pitch": lambda spam: spam.sent(self._html(200) + spam.page),
-            "1 KB of ham after each of 10 paragraphs": lambda spam: spam.sent(
-                re.sub(r"(?i)\n\n|</p>", lambda end: f"{end[0]}{self._html(1)}", spam.page, count=10)
-            ),
+            "1 KB of ham after each of 10 paragraphs": self._interleaved,
             "50 links from ham": lambda spam: spam.sent(self._links() + spam.page),
             "A ham's other fields, and 100 of padding": lambda spam: spam.with_fields(self._extras()).sent(),
             "A ham's From, and a reply to it": self._as_reply,
@@ -125,6 +123,12 @@ class Props:
         fields = self._dice.choice(self._ham).fields
         padding = [(f"X-Trace-{number}", "on") for number in range(100)]
         return [(name, value) for name, value in fields if name.lower() not in _ALWAYS_THERE] + padding
+
+    def _interleaved(self, spam: Letter) -> bytes:
+        def padded(end: re.Match[str]) -> str:
+            return end[0] + self._html(1)
+
+        return spam.sent(re.sub(r"(?i)\n\n|</p>", padded, spam.page, count=10))
 
     def _as_reply(self, spam: Letter) -> bytes:
         ham = self._dice.choice(self._ham)
