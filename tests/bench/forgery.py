@@ -7,6 +7,7 @@ import email
 import email.utils
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 from demo import made_up
 from harness.site import Site
@@ -43,7 +44,7 @@ def forgery(corpus: Corpus) -> Table:
         for label in ("ham", "spam")
     )
     familiar = Counter(_author(each) for each in ham if not _is_from_list(each)).most_common(1)[0][0]
-    kinds = [
+    kinds: list[tuple[str, Iterable[bytes], list[str]]] = [
         ("List ham that fails DKIM and DMARC", filter(_is_from_list, test_ham), ["dkim=fail", "dmarc=fail"]),
         ("Other ham, no longer signed", (each for each in test_ham if not _is_from_list(each)), []),
         ("Spam with the most familiar From", (_with_field(each, "From", familiar) for each in test_spam), []),

@@ -1,4 +1,5 @@
 #include "core/mail/address.h"
+#include "core/mail/arrival.h"
 #include "core/mail/date.h"
 #include "core/mail/header_text.h"
 #include "core/mail/own_trace.h"
@@ -19,6 +20,10 @@ void nbmilter::fuzz(std::string_view input) {
   registered_domain(mail_domain(input));
   for (const WebAddress& address : destinations_of(bounded_address(input))) readable_host(address.host);
   resolved_address(std::string(input.substr(input.size() / 2)), input.substr(0, input.size() / 2));
+  Arrival arrival = Arrival::parse(input);
+  arrival.results.read("mx; " + std::string(input), std::array<std::string, 1>{"mx"});
+  require(arrival.text().find('\r') == std::string::npos && is_utf8(arrival.text()),
+          "an arrival fits a header");
   OwnTrace trace;
   for (const char* name : {"received", "date", "message-id"}) trace.includes(name, input);
   without_spam_tags(input, {{}, "[junk]"});
