@@ -25,11 +25,28 @@ uint32_t key_of_sender(uint64_t user, const Fingerprint& print) {
   return static_cast<uint32_t>((user ^ print.author) * 0x9e3779b97f4a7c15 >> 32);
 }
 
-// `copies` has the newest first. Each person's newest report counts, and the postmaster's outranks them all.
-std::optional<CorrectedVerdict> common_verdict(const std::vector<const Correction*>& copies) {
+// In both of these, `reports` has the newest first.
+
+std::optional<CorrectedVerdict> own_verdict(const std::vector<const Correction*>& reports,
+                                            const Fingerprint& print,
+                                            const std::vector<std::string>& logins) {
+  for (const Correction* report : reports) {
+    if (report->user == 0 || std::ranges::count(logins, report->user, hash_of_name) == 0) continue;
+    if (report->print.covers_sender_of(print, report->label))
+      return CorrectedVerdict{report->label, Ground::own_sender, report->serial};
+    if (report->print.covers_copy(print, report->label))
+      return CorrectedVerdict{report->label, Ground::own_copy, report->serial};
+  }
+  return std::nullopt;
+}
+
+// Each person's newest report counts, and the postmaster's outranks them all.
+std::optional<CorrectedVerdict> common_verdict(const std::vector<const Correction*>& reports,
+                                               const Fingerprint& print) {
   std::set<uint32_t> heard;
   std::array<std::vector<const Correction*>, 2> votes;
-  for (const Correction* report : copies) {
+  for (const Correction* report : reports) {
+    if (!report->print.covers_copy(print, report->label)) continue;
     if (report->user == 0) return CorrectedVerdict{report->label, Ground::postmaster, report->serial};
     if (heard.insert(report->person).second) votes[static_cast<size_t>(report->label)].push_back(report);
   }
@@ -49,13 +66,15 @@ Correction make_correction(const Fingerprint& print, std::string_view user, Labe
 std::optional<CorrectedVerdict> Corrections::verdict_on(
     const Message& message, const Author& author,
     std::span<const std::vector<std::string>> recipients) const {
-  Fingerprint print = Fingerprint::of(message, author);
-  const Found copies = copies_of(message, print);
-  const std::optional<CorrectedVerdict> common = common_verdict(copies);
+  Fingerprint print = Fingerprint::outline_of(message, author);
+  const Found reports = candidates(print, recipients);
+  if (reports.empty()) return std::nullopt;
+  print.complete(message);
+  const std::optional<CorrectedVerdict> common = common_verdict(reports, print);
   std::optional<CorrectedVerdict> verdict = common;
   bool is_spam_for_all = true;
   for (const std::vector<std::string>& logins : recipients) {
-    verdict = own_verdict(logins, print, copies);
+    verdict = own_verdict(reports, print, logins);
     if (!verdict) verdict = common;
     if (verdict && verdict->label == Label::ham) return verdict;
     is_spam_for_all = is_spam_for_all && verdict;
@@ -68,83 +87,65 @@ void Corrections::find(uint32_t key, Found& found) const {
                                            index_->entries.data() + index_->starts[(key >> 16) + 1]);
   const auto [first, end] = std::ranges::equal_range(nearby, key, {}, &IndexEntry::key);
   for (auto entry = end - std::min<ptrdiff_t>(end - first, kMostFound); entry != end; ++entry) {
-    found.push_back(&(*chunks_[entry->position / kChunkSize])[entry->position % kChunkSize]);
+    found.push_back(&at(entry->position));
   }
 }
 
-// The newest first.
-Corrections::Found Corrections::copies_of(const Message& message, Fingerprint& print) const {
-  Found copies;
-  const auto bands = print.likeness.bands();
+Corrections::Found Corrections::candidates(const Fingerprint& outline,
+                                           std::span<const std::vector<std::string>> recipients) const {
+  Found found;
+  const auto bands = outline.likeness.bands();
   for (const uint32_t band : std::span(bands).first(kIndexedBands)) {
-    if (band != 0) find(band, copies);
+    if (band != 0) find(band, found);
   }
-  std::erase_if(copies,
-                [&](const Correction* report) { return !report->print.likeness.is_near(print.likeness); });
-  if (!copies.empty()) print.add_links(message);
-  std::erase_if(copies,
-                [&](const Correction* report) { return !report->print.covers_copy(print, report->label); });
-  std::ranges::sort(copies, std::greater(), &Correction::serial);
-  return copies;
-}
-
-std::optional<CorrectedVerdict> Corrections::own_verdict(const std::vector<std::string>& logins,
-                                                         const Fingerprint& print,
-                                                         const Found& copies) const {
-  std::optional<CorrectedVerdict> newest;
-  const auto consider = [&newest](const Correction& report, Ground ground) {
-    if (!newest || report.serial > newest->serial) newest = {report.label, ground, report.serial};
-  };
-  for (const std::string& login : logins) {
-    const uint64_t user = hash_of_name(login);
-    if (user == 0) continue;
-    Found from_sender;
-    find(key_of_sender(user, print), from_sender);
-    for (const Correction* report : from_sender) {
-      if (report->user == user && report->print.covers_sender_of(print, report->label))
-        consider(*report, Ground::own_sender);
-    }
-    for (const Correction* report : copies) {
-      if (report->user == user) consider(*report, Ground::own_copy);
-    }
+  std::erase_if(found,
+                [&](const Correction* report) { return !report->print.likeness.is_near(outline.likeness); });
+  for (const std::vector<std::string>& logins : recipients) {
+    for (const std::string& login : logins) find(key_of_sender(hash_of_name(login), outline), found);
   }
-  return newest;
+  std::ranges::sort(found, std::greater(), &Correction::serial);
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+  return found;
 }
 
 Corrections::Builder::Builder(Corrections earlier) : result_(std::move(earlier)) {
-  if (result_.empty() || result_.chunks_.back()->size() == kChunkSize) return;
-  open_chunk_ = *result_.chunks_.back();
-  result_.chunks_.pop_back();
+  if (!result_.empty() && result_.chunks_.back()->size() < kChunkSize) {
+    open_chunk_ = *result_.chunks_.back();
+    result_.chunks_.pop_back();
+  }
+  indexed_ = count_ = result_.chunks_.size() * kChunkSize + open_chunk_.size();
 }
 
 void Corrections::Builder::add(const Correction& correction) {
-  const auto position = static_cast<uint32_t>(result_.chunks_.size() * kChunkSize + open_chunk_.size());
-  if (correction.user != 0)
-    new_entries_.push_back({key_of_sender(correction.user, correction.print), position});
-  const auto bands = correction.print.likeness.bands();
-  for (const uint32_t band : std::span(bands).first(kIndexedBands)) {
-    if (band != 0) new_entries_.push_back({band, position});
-  }
   open_chunk_.push_back(correction);
-  if (open_chunk_.size() == kChunkSize)
-    result_.chunks_.push_back(
-        std::make_shared<const std::vector<Correction>>(std::exchange(open_chunk_, {})));
+  if (++count_ % kChunkSize == 0) close_chunk();
+}
+
+void Corrections::Builder::close_chunk() {
+  result_.chunks_.push_back(std::make_shared<const std::vector<Correction>>(open_chunk_));
+  open_chunk_.clear();
 }
 
 Corrections Corrections::Builder::finish() {
-  if (!open_chunk_.empty())
-    result_.chunks_.push_back(std::make_shared<const std::vector<Correction>>(std::move(open_chunk_)));
-  if (result_.empty() || (result_.index_ && new_entries_.empty())) return std::move(result_);
+  if (!open_chunk_.empty()) close_chunk();
+  if (count_ == indexed_) return std::move(result_);
   auto index = std::make_shared<Index>();
-  std::ranges::sort(new_entries_);
-  if (result_.index_) {
-    index->entries.resize(result_.index_->entries.size() + new_entries_.size());
-    std::ranges::merge(result_.index_->entries, new_entries_, index->entries.begin());
-  } else {
-    index->entries = std::move(new_entries_);
+  std::vector<IndexEntry>& entries = index->entries;
+  entries.reserve(count_ * (kIndexedBands + 1));
+  if (result_.index_) entries.assign(result_.index_->entries.begin(), result_.index_->entries.end());
+  const auto sorted = std::ssize(entries);
+  for (auto position = static_cast<uint32_t>(indexed_); position < count_; ++position) {
+    const Correction& correction = result_.at(position);
+    if (correction.user != 0) entries.push_back({key_of_sender(correction.user, correction.print), position});
+    const auto bands = correction.print.likeness.bands();
+    for (const uint32_t band : std::span(bands).first(kIndexedBands)) {
+      if (band != 0) entries.push_back({band, position});
+    }
   }
+  std::sort(entries.begin() + sorted, entries.end());
+  std::ranges::inplace_merge(entries, entries.begin() + sorted);
   index->starts.resize((1 << 16) + 1);
-  for (const IndexEntry& entry : index->entries) ++index->starts[(entry.key >> 16) + 1];
+  for (const IndexEntry& entry : entries) ++index->starts[(entry.key >> 16) + 1];
   std::partial_sum(index->starts.begin(), index->starts.end(), index->starts.begin());
   result_.index_ = std::move(index);
   return std::move(result_);

@@ -59,11 +59,13 @@ class Corrections {
 
   using Found = std::vector<const Correction*>;
 
+  const Correction& at(size_t position) const {
+    return (*chunks_[position / kChunkSize])[position % kChunkSize];
+  }
   // Adds the newest of those with this key.
   void find(uint32_t key, Found& found) const;
-  Found copies_of(const Message& message, Fingerprint& print) const;
-  std::optional<CorrectedVerdict> own_verdict(const std::vector<std::string>& logins,
-                                              const Fingerprint& print, const Found& copies) const;
+  // Those that may bear on the message, the newest first.
+  Found candidates(const Fingerprint& outline, std::span<const std::vector<std::string>> recipients) const;
 
   std::vector<std::shared_ptr<const std::vector<Correction>>> chunks_;
   std::shared_ptr<const Index> index_;
@@ -78,9 +80,12 @@ class Corrections::Builder {
   Corrections finish();
 
  private:
+  void close_chunk();
+
   Corrections result_;
   std::vector<Correction> open_chunk_;
-  std::vector<IndexEntry> new_entries_;
+  size_t indexed_ = 0;
+  size_t count_ = 0;
 };
 
 }  // namespace nbmilter

@@ -25,27 +25,7 @@ uint64_t hash_of_author(const Message& message, const Author& author) {
   return hash_of(is_list_post ? message.field("from") : author.address);
 }
 
-}  // namespace
-
-Fingerprint Fingerprint::of(const Message& message, const Author& author) {
-  Fingerprint print{Likeness::of(message), hash_of_author(message, author), hash_of(author.domain)};
-  print.is_verified = author.is_verified() ? 1 : 0;
-  if (!message.arrival || !message.arrival->client) return print;
-  const Arrival& arrival = *message.arrival;
-  const auto hash_of_network = [&](unsigned ipv4_bits, unsigned ipv6_bits) {
-    const IpAddress base =
-        masked(*arrival.client, is_ipv4(*arrival.client) ? kIpv4Prefix + ipv4_bits : ipv6_bits);
-    return hash_of({reinterpret_cast<const char*>(base.data()), base.size()});
-  };
-  print.network = static_cast<uint32_t>(hash_of_network(24, 48));
-  if (!arrival.client_name.empty()) {
-    print.provider =
-        static_cast<uint32_t>(hash_of(registered_domain(arrival.client_name), hash_of_network(16, 32)));
-  }
-  return print;
-}
-
-void Fingerprint::add_links(const Message& message) {
+uint32_t hash_of_links(const Message& message) {
   std::set<std::string> domains;
   const auto add = [&](std::string_view address) {
     domains.emplace(registered_domain(WebAddress(address).host));
@@ -56,7 +36,30 @@ void Fingerprint::add_links(const Message& message) {
   }
   uint64_t hash = 0;
   for (const std::string& each : domains) hash = hash_of(each, hash);
-  links = static_cast<uint32_t>(hash);
+  return static_cast<uint32_t>(hash);
+}
+
+uint32_t hash_of_network(const IpAddress& client, unsigned ipv4_bits, unsigned ipv6_bits) {
+  const IpAddress base = masked(client, is_ipv4(client) ? kIpv4Prefix + ipv4_bits : ipv6_bits);
+  return static_cast<uint32_t>(hash_of({reinterpret_cast<const char*>(base.data()), base.size()}));
+}
+
+}  // namespace
+
+Fingerprint Fingerprint::outline_of(const Message& message, const Author& author) {
+  Fingerprint print{Likeness::of(message), hash_of_author(message, author), hash_of(author.domain)};
+  print.is_verified = author.is_verified() ? 1 : 0;
+  return print;
+}
+
+void Fingerprint::complete(const Message& message) {
+  links = hash_of_links(message);
+  if (!message.arrival || !message.arrival->client) return;
+  const Arrival& arrival = *message.arrival;
+  network = hash_of_network(*arrival.client, 24, 48);
+  if (arrival.client_name.empty()) return;
+  provider = static_cast<uint32_t>(
+      hash_of(registered_domain(arrival.client_name), hash_of_network(*arrival.client, 16, 32)));
 }
 
 bool Fingerprint::covers_sender_of(const Fingerprint& later, Label label) const {

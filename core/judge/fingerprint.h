@@ -11,9 +11,9 @@ namespace nbmilter {
 
 // Who sent a message and what it says, as hashes. It is stored as it lies in memory (docs/store-format.md).
 struct Fingerprint {
-  // All but the links, which cost the most and are seldom needed.
-  static Fingerprint of(const Message& message, const Author& author);
-  void add_links(const Message& message);
+  // Enough to look reports up by. The links and the network cost more, and most messages match no report.
+  static Fingerprint outline_of(const Message& message, const Author& author);
+  void complete(const Message& message);
 
   // Whether a report of the message with this fingerprint, as that label, speaks for `later` too.
   bool covers_sender_of(const Fingerprint& later, Label label) const;

@@ -14,8 +14,8 @@ constexpr size_t kLeftAfterTrim = 20'000;
 
 RecentRow correction_row(const Entry& report, const Record& record) {
   const Message message = read_message(record);
-  Fingerprint print = Fingerprint::of(message, Author::of(message));
-  print.add_links(message);
+  Fingerprint print = Fingerprint::outline_of(message, Author::of(message));
+  print.complete(message);
   ByteWriter writer;
   writer.put(report.label);
   writer.put(print);

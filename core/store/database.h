@@ -83,6 +83,8 @@ class Database {
   virtual void set_schema_version(int64_t version) = 0;
   // Sets how new tables are stored, where the database offers a choice.
   virtual void tune_tables() {}
+  // For a process that reads large tables only in passing.
+  virtual void keep_cache_small() {}
   // Only one connection holds it. It lasts until that one closes, or its process dies.
   virtual bool try_training_lock() = 0;
   // Checks the structure of the files, where they are ours to check.

@@ -67,6 +67,8 @@ class Sqlite : public Database {
     execute(fmt::format("PRAGMA user_version = {}", version).c_str());
   }
 
+  void keep_cache_small() override { execute("PRAGMA cache_size = -1024"); }
+
   bool try_training_lock() override {
     const std::string path = name() + "-training";
     if (!training_lock_) training_lock_ = open_file(path, O_RDONLY | O_CREAT | O_NOFOLLOW);

@@ -1,6 +1,7 @@
 #include "daemon/service/server.h"
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
 
@@ -150,6 +151,8 @@ void serve(const SettingsSource& read_settings, const std::filesystem::path& con
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
   raise_descriptor_limit();
+  // Left to itself, malloc would raise this limit and keep each replaced index of corrections.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
 
   const Settings settings = read_settings();
   make_state_dir(settings.state_dir);

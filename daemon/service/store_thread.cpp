@@ -38,7 +38,9 @@ class Worker {
     const Settings& settings = snapshot.settings;
     if (std::exchange(uri_, settings.store) != settings.store) database_.reset();
     const auto store = [&]() -> Database& {
-      if (!database_) database_ = open_store(uri_, settings.state_dir, kTimeouts);
+      if (database_) return *database_;
+      database_ = open_store(uri_, settings.state_dir, kTimeouts);
+      database_->keep_cache_small();
       return *database_;
     };
     for (const StoreJob& job : jobs_) job({snapshot, store});
