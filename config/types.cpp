@@ -1,7 +1,6 @@
 #include "config/types.h"
 
 #include <fmt/format.h>
-#include <libpq-fe.h>
 
 #include <algorithm>
 #include <array>
@@ -9,6 +8,7 @@
 
 #include "config/nearest_name.h"
 #include "config/number.h"
+#include "core/store/libpq.h"
 #include "core/text/ascii.h"
 #include "core/text/escape.h"
 
@@ -164,8 +164,7 @@ std::string StoreUri::read(const Value& value) {
   if (!uri.starts_with("postgresql://") && !uri.starts_with("postgres://")) {
     value.refuse("expected a postgresql:// URI, or nothing for SQLite in state_dir");
   }
-  const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> options(
-      PQconninfoParse(uri.c_str(), nullptr), PQconninfoFree);
+  const auto options = connection_options(uri);
   if (holds_password(uri, options.get())) {
     value.refuse("the URI holds a password, which any user could read here; put it in libpq's password file");
   }

@@ -28,7 +28,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "A milter daemon that learns from a site's own mail, then tags or rejects spam.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libarchive13t64 | libarchive13, procps, systemd | systemd-sysusers, systemd | systemd-tmpfiles")
+    "libarchive13t64 | libarchive13, libpq5, procps, systemd | systemd-sysusers, systemd | systemd-tmpfiles")
 set(CPACK_DEBIAN_PACKAGE_ENHANCES "postfix, sendmail, dovecot-sieve")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 file(GLOB CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA debian/*)

@@ -19,7 +19,7 @@ uint64_t hash_of_text(std::string_view text) {
 }
 
 // XXH3 branches on the length, which costs more than hashing a short word does.
-uint64_t hash_of_word(std::string_view word) {
+[[gnu::always_inline]] inline uint64_t hash_of_word(std::string_view word) {
   if (word.size() > Words::kReadable) return hash_of_text(word);
   constexpr Block kPositions = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   const Block bytes =

@@ -52,13 +52,23 @@ void add_links(Collector& collector, const Message& message, Parts parts, std::s
   const std::string sender_host = mail_domain(message.field("from"));
   const std::string_view sender = registered_domain(sender_host);
   size_t count = 0;
+  // A repeated link adds no feature, and to parse it is slow.
+  std::vector<size_t> seen;
+  const auto add_once = [&](const Link& link) {
+    const std::hash<std::string_view> hash;
+    const size_t key =
+        hash(link.address) + (contains(link.label, ".") ? 3 * hash(link.label) : 0) + (link.is_image ? 1 : 0);
+    if (std::ranges::find(seen, key) != seen.end()) return;
+    seen.push_back(key);
+    add_link(collector, link, sender);
+  };
   for (const Part* part : parts) {
     for (const Link& link : part->links) {
-      if (!link.is_occasional && count++ < kMaxLinks) add_link(collector, link, sender);
+      if (!link.is_occasional && count++ < kMaxLinks) add_once(link);
     }
   }
   for (std::string& address : written_addresses(text, 2 * kMaxLinks)) {
-    if (count++ < 2 * kMaxLinks) add_link(collector, {std::move(address), ""}, sender);
+    if (count++ < 2 * kMaxLinks) add_once({std::move(address), ""});
   }
   collector.add_count("links", count);
 }

@@ -6,10 +6,10 @@
 namespace nbmilter {
 
 std::string_view Excerpt::body() const {
-  std::string_view rest = bytes;
-  while (!take_until(rest, '\n').empty()) {
-  }
-  return rest;
+  const std::string_view all = bytes;
+  if (all.starts_with('\n')) return all.substr(1);
+  const size_t gap = find_text(all, "\n\n");
+  return gap == std::string_view::npos ? std::string_view() : all.substr(gap + 2);
 }
 
 std::vector<Field> Excerpt::fields() const {

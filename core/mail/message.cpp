@@ -5,6 +5,7 @@
 #include "core/mail/header_text.h"
 #include "core/mail/message_reader.h"
 #include "core/mail/redirects.h"
+#include "core/text/ascii.h"
 
 namespace nbmilter {
 
@@ -40,11 +41,19 @@ std::vector<std::string> Message::linked_hosts() const {
 }
 
 Message read_message(const Record& record) {
+  std::vector<Field> fields = record.excerpt.fields();
+  const std::string_view body = record.excerpt.body();
+  // The header is already split, and the reader needs only what it says of the body.
+  std::string header;
+  for (const auto& [name, value] : fields) {
+    if (starts_ignoring_case(name, "content-")) header.append(name).append(": ").append(value) += '\n';
+  }
   MessageReader reader;
-  reader.feed(record.excerpt.bytes);
+  reader.feed(header += '\n');
+  reader.feed(body);
   Message message = reader.finish();
-  message.fields = record.excerpt.fields();
-  message.raw_body = record.excerpt.body();
+  message.fields = std::move(fields);
+  message.raw_body = body;
   message.subject = decode_header_text(message.field("subject"));
   message.limits.add(record.limits);
   message.arrival = record.arrival;

@@ -37,6 +37,14 @@ bool is_quoted_from(std::string_view ahead) {
   return quotes > 0 && ahead.substr(quotes).starts_with(kFrom);
 }
 
+// The size of the whole lines at the start of `text` that need no look: those before the next "From ", less
+// the last one, which says whether an empty line came first.
+size_t plain_lines(std::string_view text) {
+  text = text.substr(0, find_text(text, kFrom));
+  const size_t last_end = text.rfind('\n');
+  return last_end == std::string_view::npos ? 0 : text.substr(0, last_end).rfind('\n') + 1;
+}
+
 }  // namespace
 
 void MboxSplitter::feed(std::string_view bytes) {
@@ -58,6 +66,8 @@ void MboxSplitter::consume(size_t held_back) {
     passed = at + skipped;
   };
   while (text.size() - at > held_back) {
+    if (place_ == Place::body && at_line_start_)
+      at += plain_lines(text.substr(at, text.size() - at - held_back));
     const size_t line_end = text.find('\n', at);
     const size_t next = std::min(line_end, text.size() - 1) + 1;
     if (at_line_start_) {

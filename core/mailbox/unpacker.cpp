@@ -1,33 +1,14 @@
 #include "core/mailbox/unpacker.h"
 
 #include <archive.h>
-#include <dlfcn.h>
-#include <fmt/core.h>
 
 #include <utility>
 
-#include "core/failure.h"
+#include "core/os/late_library.h"
+
+#define LIBARCHIVE(name) FROM_LIBRARY("libarchive.so.13", name)
 
 namespace nbmilter {
-namespace {
-
-void* find_in_libarchive(const char* name) {
-  static void* const library = dlopen("libarchive.so.13", RTLD_LAZY);
-  void* function = library != nullptr ? dlsym(library, name) : nullptr;
-  if (function == nullptr) {
-    throw Failure(EX_UNAVAILABLE,
-                  fmt::format("cannot load {} from libarchive.so.13; install libarchive13", name));
-  }
-  return function;
-}
-
-#define LIBARCHIVE(name)                                                                          \
-  [] {                                                                                            \
-    static auto* const function = reinterpret_cast<decltype(&(name))>(find_in_libarchive(#name)); \
-    return function;                                                                              \
-  }()
-
-}  // namespace
 
 Unpacker::Unpacker(std::string_view first_block, Source more)
     : first_block_(first_block),

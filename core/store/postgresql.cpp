@@ -1,6 +1,5 @@
 #include <endian.h>
 #include <fmt/core.h>
-#include <libpq-fe.h>
 #include <poll.h>
 
 #include <array>
@@ -10,6 +9,7 @@
 
 #include "core/os/files.h"
 #include "core/store/database.h"
+#include "core/store/libpq.h"
 #include "core/text/ascii.h"
 
 namespace nbmilter {
@@ -35,7 +35,8 @@ class PostgresqlRow : public Row {
     return static_cast<int64_t>(value);
   }
   std::string_view bytes(int column) const override {
-    return {PQgetvalue(result_, row_, column), static_cast<size_t>(PQgetlength(result_, row_, column))};
+    return {LIBPQ(PQgetvalue)(result_, row_, column),
+            static_cast<size_t>(LIBPQ(PQgetlength)(result_, row_, column))};
   }
 
  private:
@@ -71,8 +72,7 @@ struct Parameters {
 
 // Built from the parts that are no secret. libpq's own complaint about a URI may quote all of it.
 std::string public_name(const std::string& uri) {
-  const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> options(
-      PQconninfoParse(uri.c_str(), nullptr), PQconninfoFree);
+  const auto options = connection_options(uri);
   if (!options) throw Failure(EX_CONFIG, "store: the URI is malformed");
   std::map<std::string_view, std::string> parts;
   for (const auto* option = options.get(); option->keyword != nullptr; ++option) {
@@ -100,9 +100,11 @@ class Postgresql : public Database {
     const std::array<const char*, 5> keys = {"fallback_application_name", "connect_timeout", "password",
                                              "dbname"};
     const std::array<const char*, 5> values = {"nbmilter", seconds, password.c_str(), uri.c_str()};
-    connection_.reset(PQconnectdbParams(keys.data(), values.data(), 1));
-    if (PQstatus(connection()) != CONNECTION_OK || PQsetnonblocking(connection(), 1) != 0) fail_as_lost();
-    PQsetNoticeProcessor(
+    connection_.reset(LIBPQ(PQconnectdbParams)(keys.data(), values.data(), 1));
+    if (LIBPQ(PQstatus)(connection()) != CONNECTION_OK || LIBPQ(PQsetnonblocking)(connection(), 1) != 0)
+      fail_as_lost();
+    LIBPQ(PQsetNoticeProcessor)
+    (
         connection(), [](void*, const char*) {}, nullptr);
     // The keepalives free the locks of a host that lost its power.
     execute(
@@ -156,8 +158,8 @@ class Postgresql : public Database {
     }
     bool news = false;
     do {
-      for (PGnotify* notice = nullptr; (notice = PQnotifies(connection())) != nullptr; news = true) {
-        PQfreemem(notice);
+      for (PGnotify* notice = nullptr; (notice = LIBPQ(PQnotifies)(connection())) != nullptr; news = true) {
+        LIBPQ(PQfreemem)(notice);
       }
     } while (!news && await_socket(POLLIN, deadline));
   }
@@ -167,25 +169,26 @@ class Postgresql : public Database {
 
   size_t run(const char* sql, std::initializer_list<Value> values, const RowReader& read) override {
     const Parameters parameters(values);
-    if (PQsendQueryParams(connection(), sql, static_cast<int>(values.size()), parameters.types.data(),
-                          parameters.starts.data(), parameters.sizes.data(), parameters.formats.data(),
-                          kBinary) == 0) {
+    if (LIBPQ(PQsendQueryParams)(connection(), sql, static_cast<int>(values.size()), parameters.types.data(),
+                                 parameters.starts.data(), parameters.sizes.data(), parameters.formats.data(),
+                                 kBinary) == 0) {
       fail_as_lost();
     }
     const Result result = await_result();
     check(result.get());
-    for (int row = 0; read && row < PQntuples(result.get()); ++row) read(PostgresqlRow(result.get(), row));
-    return std::strtoull(PQcmdTuples(result.get()), nullptr, 10);
+    for (int row = 0; read && row < LIBPQ(PQntuples)(result.get()); ++row)
+      read(PostgresqlRow(result.get(), row));
+    return std::strtoull(LIBPQ(PQcmdTuples)(result.get()), nullptr, 10);
   }
 
   // libpq's blocking calls would wait for ever on a hung server.
   Result await_result() {
-    Result last(nullptr, PQclear);
+    Result last(nullptr, LIBPQ(PQclear));
     while (true) {
-      const int unsent = PQflush(connection());
+      const int unsent = LIBPQ(PQflush)(connection());
       if (unsent < 0) fail_as_lost();
-      if (unsent == 0 && PQisBusy(connection()) == 0) {
-        PGresult* next = PQgetResult(connection());
+      if (unsent == 0 && LIBPQ(PQisBusy)(connection()) == 0) {
+        PGresult* next = LIBPQ(PQgetResult)(connection());
         if (next == nullptr) return last;
         last.reset(next);
       } else if (!await_socket(unsent > 0 ? POLLIN | POLLOUT : POLLIN, Clock::now() + timeouts_.for_answer)) {
@@ -198,18 +201,19 @@ class Postgresql : public Database {
   // Takes in what has arrived. False at the deadline.
   bool await_socket(short events, Clock::time_point deadline) {
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
-    pollfd socket{PQsocket(connection()), events, 0};
+    pollfd socket{LIBPQ(PQsocket)(connection()), events, 0};
     if (left <= 0 || poll(&socket, 1, static_cast<int>(left)) == 0) return false;
-    if (PQconsumeInput(connection()) == 0) fail_as_lost();
+    if (LIBPQ(PQconsumeInput)(connection()) == 0) fail_as_lost();
     return true;
   }
 
   void check(const PGresult* result) const {
-    if (PQresultStatus(result) == PGRES_COMMAND_OK || PQresultStatus(result) == PGRES_TUPLES_OK) return;
-    const char* state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    if (LIBPQ(PQresultStatus)(result) == PGRES_COMMAND_OK || LIBPQ(PQresultStatus)(result) == PGRES_TUPLES_OK)
+      return;
+    const char* state = LIBPQ(PQresultErrorField)(result, PG_DIAG_SQLSTATE);
     if (state == nullptr) fail_as_lost();
     const std::string message =
-        fmt::format("store {}: {}", name(), PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY));
+        fmt::format("store {}: {}", name(), LIBPQ(PQresultErrorField)(result, PG_DIAG_MESSAGE_PRIMARY));
     // A lost connection, a standby, a deadlock, a full disk, a lock's timeout and a shutdown all pass.
     for (const std::string_view passing : {"08", "25006", "40", "53", "55P03", "57"}) {
       if (std::string_view(state).starts_with(passing)) throw StoreUnavailable(message);
@@ -218,12 +222,12 @@ class Postgresql : public Database {
   }
 
   [[noreturn]] void fail_as_lost() const {
-    std::string_view cause = PQerrorMessage(connection());
+    std::string_view cause = LIBPQ(PQerrorMessage)(connection());
     throw StoreUnavailable(fmt::format("store {}: {}", name(), take_until(cause, '\n')));
   }
 
   Timeouts timeouts_;
-  std::unique_ptr<PGconn, decltype(&PQfinish)> connection_{nullptr, PQfinish};
+  std::unique_ptr<PGconn, decltype(&PQfinish)> connection_{nullptr, LIBPQ(PQfinish)};
   bool listening_ = false;
 };
 

@@ -29,12 +29,14 @@ int classify(const ClassifyOptions& options, const Settings& settings) {
   const Knowledge knowledge = live_knowledge(settings);
   const std::vector<std::string> recipients = as_recipients(options.user);
   const bool as_json = options.format == "json";
-  return report_skipped(
-      read_mail_as_caller(options.mail.inputs(), settings.site_marks(), [&](const Mail& mail) {
-        const Judgement judgement = judge(read_message(mail.record), recipients, knowledge);
-        return [line = as_json ? json_line(json_result(mail.source, judgement, settings))
-                               : text_line(mail.source, judgement, settings)] { fmt::print("{}", line); };
-      }));
+  const auto work = [&](const Mail& mail) {
+    const Judgement judgement = judge(read_message(mail.record), recipients, knowledge);
+    return [line = as_json ? json_line(json_result(mail.source, judgement, settings))
+                           : text_line(mail.source, judgement, settings)] { fmt::print("{}", line); };
+  };
+  ReadSummary summary;
+  as_caller([&] { summary = read_mail(options.mail.inputs(), settings.site_marks(), work); });
+  return report_skipped(summary);
 }
 
 }  // namespace

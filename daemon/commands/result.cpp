@@ -14,7 +14,8 @@ std::string_view verdict_of(const Judgement& judgement, const Settings& settings
 
 Json json_result(std::string_view source, const Judgement& judgement, const Settings& settings) {
   const std::optional<Score>& score = judgement.score;
-  Json result;
+  Json result = Json::object();
+  result.get_ref<Json::object_t&>().reserve(8);
   result["source"] = source;
   result["verdict"] = verdict_of(judgement, settings);
   result["score"] = score ? Json(score->log_odds) : Json();

@@ -123,6 +123,7 @@ void as_caller(const std::function<void()>& work) {
 ReadSummary read_mail_as_caller(std::span<const MailInput> inputs, const SiteMarks& marks,
                                 const MailWork& work) {
   const Identity owner = current_identity();
+  if (getuid() != 0 || owner == kRoot) return read_mail(inputs, marks, work);
   const auto work_then_switch = [&](Mail mail) -> std::function<void()> {
     std::function<void()> step = work(std::move(mail));
     if (!step) return {};

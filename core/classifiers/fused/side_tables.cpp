@@ -22,10 +22,9 @@ Sums<double> SideTables::Table::look_up(std::span<const Feature> features) const
   Sums<int32_t> sums;
   prefetch(buckets, features);
   for (const Feature feature : features) {
-    const Slot slot = find_slot(buckets, feature);
-    const Bucket& bucket = buckets[slot / kBucketSlots];
-    const size_t lane = slot % kBucketSlots;
-    sums.add(bucket.weights[lane], bucket.squares[lane], bucket.ratios[lane]);
+    const Bucket& bucket = buckets[bucket_of(feature, buckets.size())];
+    const auto [lane, mask] = match_in(bucket, feature);
+    sums.add(bucket.weights[lane] & mask, bucket.squares[lane] & mask, bucket.ratios[lane] & mask);
   }
   return {sums.weight * units.weight, sums.square * units.square, sums.ratio * units.ratio,
           static_cast<double>(sums.strong)};

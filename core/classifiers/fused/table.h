@@ -8,6 +8,7 @@
 
 #include "core/classifiers/fused/counts.h"
 #include "core/features/features.h"
+#include "core/text/blocks.h"
 
 namespace nbmilter::fused {
 
@@ -44,17 +45,22 @@ inline Slot unknown_slot(size_t bucket_count) {
   for (const Feature feature : features) __builtin_prefetch(&table[bucket_of(feature, table.size())]);
 }
 
+struct Match {
+  size_t lane;   // any lane if the bucket lacks the feature
+  int32_t mask;  // all ones if it has it, and otherwise 0
+};
+
 // Has no branch, so the processor overlaps the cache misses of many features.
-inline Slot find_slot(std::span<const Bucket> table, Feature feature) {
+inline Match match_in(const Bucket& bucket, Feature feature) {
   using Keys [[gnu::vector_size(16)]] = uint16_t;
-  using Matches [[gnu::vector_size(8)]] = int8_t;
+  const uint64_t equal = bits_of(std::bit_cast<Mask>(std::bit_cast<Keys>(bucket.keys) == key_of(feature)));
+  return {static_cast<size_t>(std::countr_zero(equal | 1U << 15)) / 2, -static_cast<int32_t>(equal != 0)};
+}
+
+inline Slot find_slot(std::span<const Bucket> table, Feature feature) {
   const size_t bucket = bucket_of(feature, table.size());
-  const auto equal = std::bit_cast<Keys>(table[bucket].keys) == key_of(feature);
-  const auto matches = std::bit_cast<uint64_t>(__builtin_convertvector(equal, Matches));
-  const size_t found =
-      bucket * kBucketSlots + static_cast<size_t>(std::countr_zero(matches | uint64_t{1} << 63)) / 8;
-  const size_t mask = -static_cast<size_t>(matches != 0);
-  return static_cast<Slot>((found & mask) | (unknown_slot(table.size()) & ~mask));
+  const auto [lane, mask] = match_in(table[bucket], feature);
+  return static_cast<Slot>(((bucket * kBucketSlots + lane) & mask) | (unknown_slot(table.size()) & ~mask));
 }
 
 }  // namespace nbmilter::fused
