@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/os/parallel.h"
+#include "core/learning/scores.h"
 
 namespace nbmilter {
 namespace {
@@ -21,19 +21,12 @@ constexpr double kHamShareAtEvenOdds = 0.2;
 constexpr double kSpamShareAtThreshold = 0.5;
 constexpr size_t kMinSpamToJudge = 50;
 
-std::vector<double> scores_of(const Knowledge& knowledge, const Corpus& corpus, const Indexes& indexes) {
-  std::vector<double> scores(indexes.size());
-  parallel_for(indexes.size(), [&](size_t at) {
-    scores[at] = judge(read_message(corpus.record(indexes[at])), knowledge).score.value().log_odds;
-  });
-  return scores;
-}
-
 // Two models' scores of the same messages.
 struct Comparison {
   Comparison(const Knowledge& old_model, const Knowledge& new_model, const Corpus& corpus,
              const Indexes& indexes)
-      : before(scores_of(old_model, corpus, indexes)), after(scores_of(new_model, corpus, indexes)) {}
+      : before(scores_of(old_model, CorpusSubset(corpus, indexes))),
+        after(scores_of(new_model, CorpusSubset(corpus, indexes))) {}
 
   Shift shift(double cut) const {
     Shift shift{before.size(), 0, 0};
@@ -99,7 +92,7 @@ Indexes newest_quarter(const Indexes& indexes) {
 // All of them, if there is no model to ask.
 Indexes disputed_by(const Knowledge& knowledge, const Corpus& corpus, const Indexes& indexes) {
   if (!knowledge.classifier) return indexes;
-  const std::vector<double> scores = scores_of(knowledge, corpus, indexes);
+  const std::vector<double> scores = scores_of(knowledge, CorpusSubset(corpus, indexes));
   Indexes disputed;
   for (size_t at = 0; at < indexes.size(); ++at) {
     if ((scores[at] >= logit(knowledge.prior)) != (corpus.label(indexes[at]) == Label::spam))

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
-#include "core/judge/judge.h"
+#include "core/learning/scores.h"
 #include "core/learning/selection.h"
-#include "core/os/parallel.h"
 
 namespace nbmilter {
 namespace {
@@ -36,15 +34,17 @@ std::vector<Docket> share_out(const std::vector<Entry>& labels, std::span<const 
   return dockets;
 }
 
+}  // namespace
+
 // The users take turns, so that none fills the sample, and the postmaster has a turn after each of theirs.
 // Ids are hashes, so the first of a user's labels are a fair pick.
-std::vector<Entry> sample_for(const Docket& docket, const std::vector<Entry>& labels) {
+std::vector<Entry> jury_sample(const std::vector<Entry>& labels, const std::set<std::string_view>& left_out) {
   std::vector<Entry> sample;
   for (const Label label : {Label::ham, Label::spam}) {
     std::map<std::string_view, size_t> turns;
     std::vector<std::pair<size_t, const Entry*>> queue;
     for (const Entry& entry : labels) {
-      if (entry.label != label || entry.is_set_aside() || docket.people.contains(entry.person())) continue;
+      if (entry.label != label || entry.is_set_aside() || left_out.contains(entry.person())) continue;
       queue.emplace_back(turns[entry.person()]++, &entry);
     }
     const size_t users = std::max<size_t>(1, turns.size() - turns.count(""));
@@ -57,13 +57,11 @@ std::vector<Entry> sample_for(const Docket& docket, const std::vector<Entry>& la
   return one_label_each(std::move(sample));
 }
 
-}  // namespace
-
 std::vector<std::optional<double>> ask_juries(Database& store, const std::vector<Entry>& labels,
                                               std::span<const size_t> asked) {
   std::vector<std::optional<double>> support(asked.size());
   for (const Docket& docket : share_out(labels, asked)) {
-    const StoreCorpus sample(store, sample_for(docket, labels));
+    const StoreCorpus sample(store, jury_sample(labels, docket.people));
     if (!is_enough_to_train(sample.entries())) continue;
     // Always the default classifier, whose log-odds mean what they say.
     const Knowledge jury = Knowledge::of(Model::train(sample, {}));
@@ -71,10 +69,10 @@ std::vector<std::optional<double>> ask_juries(Database& store, const std::vector
     entries.reserve(docket.cases.size());
     for (const size_t at : docket.cases) entries.push_back(labels[asked[at]]);
     const StoreCorpus cases(store, std::move(entries));
-    parallel_for(cases.size(), [&](size_t index) {
-      const double log_odds = judge(read_message(cases.record(index)), jury).score.value().log_odds;
-      support[docket.cases[index]] = cases.label(index) == Label::spam ? log_odds : -log_odds;
-    });
+    const std::vector<double> scores = scores_of(jury, cases);
+    for (size_t index = 0; index < cases.size(); ++index) {
+      support[docket.cases[index]] = cases.label(index) == Label::spam ? scores[index] : -scores[index];
+    }
   }
   return support;
 }

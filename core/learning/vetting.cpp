@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "core/judge/likeness.h"
+#include "core/learning/appeal.h"
 #include "core/learning/jury.h"
 #include "core/os/parallel.h"
 #include "core/store/messages.h"
@@ -34,6 +35,7 @@ class Vetting {
     // Wrong labels made the first juries unsure of everything. These have not seen them.
     hear(Indexes(unconfirmed_));
     lift_where_users_agree();
+    hear_appeals(store_, labels_);
   }
 
  private:
