@@ -85,7 +85,8 @@ std::optional<CorrectedVerdict> Corrections::verdict_on(
 void Corrections::find(uint32_t key, Found& found) const {
   const std::span<const IndexEntry> nearby(index_->entries.data() + index_->starts[key >> 16],
                                            index_->entries.data() + index_->starts[(key >> 16) + 1]);
-  const auto [first, end] = std::ranges::equal_range(nearby, key, {}, &IndexEntry::key);
+  const auto first = std::ranges::lower_bound(nearby, key, {}, &IndexEntry::key);
+  const auto end = std::ranges::upper_bound(nearby, key, {}, &IndexEntry::key);
   for (auto entry = end - std::min<ptrdiff_t>(end - first, kMostFound); entry != end; ++entry) {
     found.push_back(&at(entry->position));
   }
@@ -143,7 +144,7 @@ Corrections Corrections::Builder::finish() {
     }
   }
   std::sort(entries.begin() + sorted, entries.end());
-  std::ranges::inplace_merge(entries, entries.begin() + sorted);
+  std::inplace_merge(entries.begin(), entries.begin() + sorted, entries.end());
   index->starts.resize((1 << 16) + 1);
   for (const IndexEntry& entry : entries) ++index->starts[(entry.key >> 16) + 1];
   std::partial_sum(index->starts.begin(), index->starts.end(), index->starts.begin());

@@ -49,7 +49,9 @@ class Corrections {
     uint32_t key;
     uint32_t position;
 
-    auto operator<=>(const IndexEntry&) const = default;
+    bool operator<(const IndexEntry& other) const {
+      return key != other.key ? key < other.key : position < other.position;
+    }
   };
 
   struct Index {

@@ -69,7 +69,11 @@ bool Fingerprint::covers_sender_of(const Fingerprint& later, Label label) const 
   if (label == Label::spam ? later.is_verified != 0 : is_verified != 0) return false;
   // Without an arrival there is only the From, which is enough to count against a message.
   if (network == 0 || later.network == 0) return label == Label::spam || network == later.network;
-  return network == later.network || (provider != 0 && provider == later.provider);
+  return shares_network_with(later);
+}
+
+bool Fingerprint::shares_network_with(const Fingerprint& other) const {
+  return network == other.network || (provider != 0 && provider == other.provider);
 }
 
 bool Fingerprint::covers_copy(const Fingerprint& later, Label label) const {
@@ -77,7 +81,10 @@ bool Fingerprint::covers_copy(const Fingerprint& later, Label label) const {
     const bool was_forged = is_verified == 0 && later.is_verified != 0 && domain == later.domain;
     return !was_forged && likeness.is_near(later.likeness);
   }
-  const bool may_be_forged = is_verified != 0 && (later.is_verified == 0 || domain != later.domain);
+  // Whoever has seen an invoice can copy it with another account number.
+  const bool may_be_forged = is_verified != 0
+                                 ? later.is_verified == 0 || domain != later.domain
+                                 : network != 0 && later.network != 0 && !shares_network_with(later);
   return !may_be_forged && links == later.links && likeness.similarity(later.likeness) >= kCloseCopy;
 }
 

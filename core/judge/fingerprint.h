@@ -18,6 +18,7 @@ struct Fingerprint {
   // Whether a report of the message with this fingerprint, as that label, speaks for `later` too.
   bool covers_sender_of(const Fingerprint& later, Label label) const;
   bool covers_copy(const Fingerprint& later, Label label) const;
+  bool shares_network_with(const Fingerprint& other) const;
 
   Likeness likeness;
   uint64_t author = 0;    // 0 for no From

@@ -8,11 +8,11 @@ std::vector<std::string> logins_of(std::string_view address, const Aliases& alia
   const AddressPatterns patterns(address);
   const std::string& mailbox = patterns.mailbox();
   const std::string local = mailbox.substr(0, mailbox.rfind('@'));
-  for (auto pattern = patterns.all().rbegin(); pattern != patterns.all().rend(); ++pattern) {
-    const auto found = aliases.find(*pattern);
-    if (found != aliases.end())
-      return {found->second.starts_with('@') ? local + found->second : found->second};
+  const std::string* alias = nullptr;
+  for (const std::string& pattern : patterns.all()) {
+    if (const auto found = aliases.find(pattern); found != aliases.end()) alias = &found->second;
   }
+  if (alias != nullptr) return {alias->starts_with('@') ? local + *alias : *alias};
   if (mailbox.ends_with('@')) return {local};
   return {mailbox, local};
 }

@@ -1,6 +1,5 @@
 #include "core/learning/rebuilding.h"
 
-#include <algorithm>
 #include <array>
 
 #include "core/learning/selection.h"
@@ -22,12 +21,12 @@ bool is_outdated(Database& store, const Generation& generation) {
 }
 
 std::vector<Entry> newest_of_each_class(const std::vector<Entry>& messages) {
-  std::array<size_t, 2> taken{};
+  std::array<size_t, 2> left{};
+  for (const Entry& entry : messages) ++left[static_cast<size_t>(entry.label)];
   std::vector<Entry> newest;
-  for (auto entry = messages.rbegin(); entry != messages.rend(); ++entry) {
-    if (taken[static_cast<size_t>(entry->label)]++ < kQuickMessages) newest.push_back(*entry);
+  for (const Entry& entry : messages) {
+    if (left[static_cast<size_t>(entry.label)]-- <= kQuickMessages) newest.push_back(entry);
   }
-  std::ranges::reverse(newest);
   return newest;
 }
 

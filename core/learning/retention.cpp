@@ -56,14 +56,18 @@ std::vector<Entry> take_expired(Selection& selection, const LastModel& last, con
 
   // So that a flood displaces nothing, unused mail goes first, then that of a user with over a third of a
   // class.
-  size_t total = selection.chosen.size() + selection.over_share.size() + selection.set_aside.size();
-  for (std::vector<Entry>* unused : {&selection.set_aside, &selection.over_share}) {
-    move_due(*unused, expired, now, [&](const Entry& entry) {
-      const bool is_due = entry.seen_at < oldest || total > settings.retain_messages;
-      if (is_due) --total;
+  const auto thin_out = [&](std::vector<Entry>& unused, size_t room) {
+    size_t left = unused.size();
+    move_due(unused, expired, now, [&](const Entry& entry) {
+      const bool is_due = entry.seen_at < oldest || left > room;
+      if (is_due) --left;
       return is_due;
     });
-  }
+  };
+  // What is set aside has room of its own, or a full store would drop it before anyone saw it.
+  thin_out(selection.set_aside, settings.retain_messages / 10);
+  thin_out(selection.over_share,
+           settings.retain_messages - std::min(settings.retain_messages, selection.chosen.size()));
   const auto makes_room = [&](const Entry& entry) {
     const bool is_due = chosen[0] + chosen[1] > settings.retain_messages &&
                         chosen[class_of(entry)] > settings.retain_messages / 2;

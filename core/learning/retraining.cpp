@@ -88,41 +88,41 @@ class Retrainer {
       result_.findings = guard({corpus, options_.training, Knowledge::of(result_.model, options_.prior),
                                 Knowledge::of(current_, options_.prior), last_.members,
                                 live_->recipe == recipe_, options_.threshold});
-      if (!result_.findings.objection || is_guard_overruled()) return Outcome::published;
-      refuse_new_labels();
+      if (!result_.findings.objection || is_guard_overruled() || !refuse_new_labels())
+        return Outcome::published;
     }
   }
 
+  // By --force, or because the postmaster has accepted nearly all that it objects to.
   bool is_guard_overruled() const {
-    return options_.force || std::ranges::any_of(result_.findings.suspects, [](const Entry& entry) {
-             return entry.review == Review::accepted;
-           });
+    const std::vector<Entry>& suspects = result_.findings.suspects;
+    const auto accepted = static_cast<size_t>(std::ranges::count(suspects, Review::accepted, &Entry::review));
+    return options_.force || (suspects.size() - accepted) * kBystanderRatio < accepted;
   }
 
-  // Those of the users behind the objection or, if that was tried, everybody's.
-  void refuse_new_labels() {
+  // Those of the users behind the objection or, if that was tried, everybody's. False if there are none.
+  bool refuse_new_labels() {
     std::map<std::string_view, size_t> suspects;
     size_t most = 0;
-    for (const Entry& entry : result_.findings.suspects) most = std::max(most, ++suspects[entry.user]);
-    const bool spares_bystanders = !result_.harm_averted;
-    if (!result_.harm_averted) result_.harm_averted = result_.findings.objection;
+    for (const Entry& entry : result_.findings.suspects) {
+      if (entry.review != Review::accepted) most = std::max(most, ++suspects[entry.user]);
+    }
+    const size_t refused_before = result_.refused.size();
     for (Entry& entry : labels_) {
-      if (entry.is_set_aside() || last_.members.has(entry)) continue;
-      if (spares_bystanders && suspects[entry.user] * kBystanderRatio < most) continue;
+      if (entry.review != Review::none || last_.members.has(entry)) continue;
+      if (refused_before == 0 && suspects[entry.user] * kBystanderRatio < most) continue;
       entry.review = Review::refused;
       result_.refused.push_back(entry);
     }
+    if (refused_before == 0 && !result_.refused.empty()) result_.harm_averted = result_.findings.objection;
+    return result_.refused.size() > refused_before;
   }
 
   void commit(const std::vector<Entry>& as_stored) {
     Transaction transaction(store_, Access::exclusive);
     for (size_t index = 0; index < labels_.size(); ++index) {
       if (labels_[index].review != as_stored[index].review)
-        write_review(store_, labels_[index], labels_[index].review);
-    }
-    // The postmaster's corrections are everybody's, so they fall with their labels.
-    for (const Entry& entry : result_.refused) {
-      if (entry.user.empty()) remove_correction(store_, entry);
+        write_review(store_, as_stored[index], labels_[index].review);
     }
     trim_corrections(store_);
     if (result_.model)

@@ -114,8 +114,11 @@ bool record(Database& store, const Lesson& lesson, Intake& intake) {
   const bool is_new = write_record(store, entry.id, lesson.packed_record);
   const std::optional<Label> before = is_new ? std::nullopt : make_way_for(store, entry);
   const bool is_written = write_label(store, entry);
-  if (is_written && entry.reported)
+  // Hosts only add to what they hold, unless a row is removed.
+  if (is_written && before && before != entry.label) remove_correction(store, entry);
+  if (is_written && entry.reported && entry.review != Review::refused) {
     write_recent(store, correction_row(entry, checked_record(store, entry.id, lesson.packed_record)));
+  }
   const bool is_news = is_written && before != entry.label;
   size_t& added = entry.label == Label::spam ? intake.new_spam : intake.new_ham;
   ++(is_new ? added : intake.known);
@@ -158,10 +161,14 @@ bool write_label(Database& store, const Entry& entry) {
 }
 
 void write_review(Database& store, const Entry& entry, Review review) {
-  store.execute(
+  const size_t changed = store.execute(
       "UPDATE labels SET review = $5 WHERE id = $1 AND reporter = $2 AND reported = $3 AND spam = $4",
       {entry.id, entry.user, as_number(entry.reported), as_number(entry.label == Label::spam),
        static_cast<int64_t>(review)});
+  // The postmaster's corrections are everybody's, so they stand and fall with their labels.
+  if (changed == 0 || !entry.user.empty() || !entry.reported) return;
+  if (review == Review::refused) return remove_correction(store, entry);
+  write_recent(store, correction_row(entry, checked_record(store, entry.id, packed_record(store, entry.id))));
 }
 
 std::vector<Entry> list_labels(Database& store) {
@@ -181,8 +188,14 @@ std::optional<Record> find_record(Database& store, std::string_view id) {
 }
 
 Intake copy_messages(Database& from, Database& to) {
+  // Two stores hash correspondents under different keys, so a merge takes only the corrections that its
+  // labels give.
+  if (read_recent_position(to).serial == 0)
+    for_each_recent(from, [&](const RecentRow& row) { write_recent(to, row); });
+  std::vector<Entry> labels = list_labels(from);
+  std::ranges::stable_sort(labels, {}, &Entry::seen_at);
   Intake intake;
-  for (const Entry& entry : list_labels(from)) {
+  for (const Entry& entry : labels) {
     const Lesson lesson{entry, packed_record(from, entry.id)};
     checked_record(from, entry.id, lesson.packed_record);
     record(to, lesson, intake);
@@ -193,8 +206,6 @@ Intake copy_messages(Database& from, Database& to) {
     to.execute("INSERT INTO report_counts VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
                {row.integer(0), row.bytes(1), row.integer(2), row.integer(3)});
   });
-  // In their own order, which decides between them.
-  for_each_recent(from, [&](const RecentRow& row) { write_recent(to, row); });
   from.query("SELECT former_id, id FROM former_ids", {}, [&](const Row& row) {
     to.execute("INSERT INTO former_ids VALUES ($1, $2) ON CONFLICT DO NOTHING", {row.bytes(0), row.bytes(1)});
   });

@@ -34,10 +34,16 @@ int Import::run(const Settings& settings, Database& store, bool is_timer) const 
   Importer importer(store, settings, [&] { progress.count("Reading mail", ++count); });
   ReadSummary named = importer.add_named_mail(mail_.inputs(std::nullopt, settings.folders));
   const auto reading = is_timer ? Importer::Reading::only_new_mail : Importer::Reading::everything;
+  // A timer must not keep users' reports waiting for as long as it takes to list every mailbox.
+  const bool commits_as_it_goes = is_timer && !dry_run_;
+  if (commits_as_it_goes) {
+    transaction.commit();
+    importer.commit_each_mailbox();
+  }
   ReadSummary found;
   if (dovecot_) found = importer.add_mailboxes(Dovecot(), reading);
   if (!mail_root_.empty()) found = importer.add_mailboxes(MailRoot(mail_root_), reading);
-  if (!dry_run_) transaction.commit();
+  if (!dry_run_ && !commits_as_it_goes) transaction.commit();
 
   progress.clear();
   print_users(importer.users(), dry_run_   ? Detail::folders

@@ -68,7 +68,8 @@ RecorderJob noting_letters() {
 
 StoreJob storing_letters() {
   using Clock = std::chrono::steady_clock;
-  return [next_expiry = Clock::now() + std::chrono::minutes(1)](const StoreRound& round) mutable {
+  return [next_expiry = Clock::now() + std::chrono::hours(1),
+          looked_at = current_time()](const StoreRound& round) mutable {
     if (const std::vector<Note> notes = the_notes().oldest(); !notes.empty()) {
       write_notes(round.store(), notes);
       the_notes().remove_oldest(notes.size());
@@ -76,7 +77,9 @@ StoreJob storing_letters() {
     if (Clock::now() < next_expiry || !store_exists(round.snapshot.settings)) return;
     next_expiry = Clock::now() + std::chrono::hours(6);
     Transaction transaction(round.store(), Access::append);
-    expire_letters(round.store(), current_time());
+    // Two readings of the clock, hours apart, must agree that a row is old.
+    const Timestamp looked_before = std::exchange(looked_at, current_time());
+    expire_letters(round.store(), std::min(looked_before, looked_at));
     transaction.commit();
   };
 }

@@ -58,6 +58,8 @@ void Importer::add_mailbox(const Mailboxes& mailboxes, const std::string& name, 
   const size_t errors_before = summary.errors.size();
   Mailbox mailbox;
   as_caller([&] { mailbox = mailboxes.list(name, settings_.folders, summary); });
+  std::optional<Transaction> transaction;
+  if (commits_each_mailbox_) transaction.emplace(store_, Access::import);
   const std::vector<uint64_t> last_scan = read_scan(store_, printable(name));
   Backlog backlog(mailboxes, mailbox, last_scan, reading == Reading::everything);
   // What could not be listed this time is not new when it is back.
@@ -88,6 +90,7 @@ void Importer::add_mailbox(const Mailboxes& mailboxes, const std::string& name, 
   if (const std::vector<uint64_t> scan = backlog.scan(); scan != last_scan)
     write_scan(store_, printable(name), scan);
   add_faults(summary, sent_mail.read(mailboxes, name, mailbox));
+  if (transaction) transaction->commit();
 }
 
 // A copy is recorded too, since it may be another user's, or have the other label.

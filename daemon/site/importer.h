@@ -53,6 +53,8 @@ class Importer {
   ReadSummary add_named_mail(std::vector<MailInput> inputs);
   // Notes in the store what it has read, so that a timer does not bring back what retention removes.
   ReadSummary add_mailboxes(const Mailboxes& mailboxes, Reading reading);
+  // For a caller that has no transaction open any more.
+  void commit_each_mailbox() { commits_each_mailbox_ = true; }
 
   // Without the copies.
   const Intake& intake() const { return intake_; }
@@ -68,6 +70,7 @@ class Importer {
   const Settings& settings_;
   std::function<void()> count_;
   Teacher postmaster_;
+  bool commits_each_mailbox_ = false;
   std::unordered_map<std::string, Label> labels_by_id_;
   Intake intake_;
   Copies copies_;

@@ -71,8 +71,18 @@ def test_a_rescue_cannot_be_borrowed(site):
     soon(site, "ham", lambda: other, ANN)
     assert verdict(site, other, DORA) == "spam"
     assert verdict(site, other, ANN, client=STRANGER) == "spam"
-    assert verdict(site, rescued + b"Reference 7\n", ANN, client=STRANGER) == "ham"
-    assert verdict(site, rescued + b"https://thief.example/\n", ANN, client=STRANGER) == "spam"
+    copy = rescued.replace(b"offers@", b"other@")
+    assert verdict(site, copy + b"Reference 7\n", ANN) == "ham"
+    assert verdict(site, copy + b"https://thief.example/\n", ANN) == "spam"
+    assert verdict(site, copy, ANN, client=STRANGER) == "spam"
+
+
+def test_a_report_that_is_reversed_leaves_nothing_behind(site):
+    message = letter("ham", 1)
+    report(site, "spam", message, BOB)
+    soon(site, "spam", lambda: wave(1) + b"https://other.example/\n", BOB)
+    report(site, "ham", message, BOB)
+    soon(site, "ham", lambda: wave(1) + b"https://other.example/\n", BOB)
 
 
 def test_a_junked_forgery_spares_the_verified_sender(trained):

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import pty
+import random
 import re
 import shlex
 import sqlite3
@@ -145,6 +146,23 @@ def test_spam_that_lies_read_in_inboxes_is_set_aside(trained):
     assert found.keys() == {"eve", "mallory"} and all(15 <= ham < 25 for ham, _ in found.values()), found
 
 
+def test_an_inbox_unlike_anyone_elses_is_learned(trained):
+    def foreign(number):
+        dice = random.Random(number)
+        words = " ".join("".join(dice.choices("абвгдежз", k=2)) for _ in range(60))
+        fields = {
+            "From": f"a{number % 9}@deals.example",
+            "X_Mailer": "MassSend Pro",
+            "Content_Type": "text/html; charset=utf-8",
+        }
+        return made_up.message(f"<p>{words} winner prize claim jackpot</p>", f"Prize {words[:20]}", **fields)
+
+    assert trained.classify(foreign(99))["verdict"] == "spam"
+    made_up.write_maildir(trained.dir / "vmail/olga/Maildir", map(foreign, range(60)))
+    trained.run("train", "--mail-root", trained.dir / "vmail")
+    assert trained.classify(foreign(99))["verdict"] == "ham"
+
+
 def test_a_second_user_bears_a_label_out_and_a_second_name_does_not(trained):
     wanted = [each for each in made_up.ham(20, seed=1) if b"8bit" in each and b"multipart" not in each][0]
     for user, number, doubted in ("ann", 1, True), ("ann@example.org", 2, True), ("bob", 3, False):
@@ -162,6 +180,18 @@ def test_the_guard_sets_a_bad_batch_aside_once_and_training_goes_on(site):
     learn(site, "spam", made_up.spam(5, seed=2))
     assert "from 250 ham and 255 spam" in site.run("train", "--if-new").stdout
     assert "from 550 ham and 255 spam" in site.run("train", "--force").stdout
+
+
+def test_accepting_one_users_labels_lets_no_other_bad_batch_in(trained):
+    learn(trained, "spam", made_up.ham(3, seed=1), "--user", "ann")
+    trained.run("train")
+    trained.run("accept", "--user", "ann")
+    lies = made_up.spam(300, seed=1)
+    learn(trained, "ham", lies)
+    assert "from 250 ham and 253 spam" in trained.run("train", "--if-new").stdout
+    assert trained.classify(lies[0])["verdict"] == "spam"
+    trained.run("accept", "--no-user")
+    assert trained.classify(lies[0])["verdict"] == "ham"
 
 
 def test_the_guard_stops_swapped_folders_until_they_are_put_right(site):

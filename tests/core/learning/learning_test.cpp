@@ -100,6 +100,14 @@ TEST_F(SelectionTest, AFreshImportOfOldMailOutlastsWhatWasThereOrIsFromTheFuture
   EXPECT_EQ(expired().back().id, "159");
 }
 
+TEST_F(SelectionTest, AFullStoreStillKeepsWhatIsSetAside) {
+  settings_.retain_messages = 200;
+  add(25, spam, kNow, "eve");
+  for (Entry& entry : mail_) entry.review = Review::doubted;
+  add(200, ham);
+  EXPECT_EQ(expired().size(), 5);
+}
+
 TEST_F(SelectionTest, AFloodFromOneUserDisplacesNoOneElse) {
   settings_.retain_messages = 1000;
   add(400, ham, kNow - kDay);
