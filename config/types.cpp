@@ -228,6 +228,11 @@ Aliases LoginsByRecipient::read(const Value& value) {
     if (name.empty() || name.ends_with('@') || name.find_first_of(", ") != std::string::npos) {
       login.refuse_text(R"(is not one user's name (ann@example.org) or a domain in quotes ("@example.org"))");
     }
+    const bool is_for_domain =
+        AddressPattern::read({Value::Shape::text, login.line, login.key, login.key, {}}).starts_with('@');
+    if (is_for_domain && contains(name, ".") && !contains(name, "@")) {
+      login.refuse_text(fmt::format(R"(could be a domain or a user; write "@{}" for the domain)", name));
+    }
     return name;
   });
 }

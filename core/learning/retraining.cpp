@@ -121,8 +121,9 @@ class Retrainer {
   void commit(const std::vector<Entry>& as_stored) {
     Transaction transaction(store_, Access::exclusive);
     for (size_t index = 0; index < labels_.size(); ++index) {
-      if (labels_[index].review != as_stored[index].review)
-        write_review(store_, as_stored[index], labels_[index].review);
+      if (labels_[index].review == as_stored[index].review) continue;
+      write_review(store_, as_stored[index], labels_[index].review);
+      result_.set_more_aside = result_.set_more_aside || labels_[index].is_set_aside();
     }
     trim_corrections(store_);
     if (result_.model)

@@ -32,6 +32,7 @@ struct Retraining {
   GuardFindings findings;              // on that model
   std::optional<Harm> harm_averted;    // by refusing labels
   std::vector<Entry> refused;
+  bool set_more_aside = false;
   std::vector<Entry> over_share;
   size_t expired = 0;
 };

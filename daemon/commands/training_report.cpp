@@ -73,7 +73,7 @@ void print_retraining(const Retraining& retraining, Database& store) {
       print_model(retraining.model->info(), objection ? "is live, against the guard's advice" : "is live");
       break;
   }
-  if (retraining.model || retraining.harm_averted)
+  if (retraining.model || retraining.set_more_aside)
     fmt::print("{}", set_aside_lines(read_health(store, current_time())));
 }
 

@@ -1,6 +1,7 @@
 """A report takes effect within seconds, for its reporter or for all."""
 
 import itertools
+import os
 import re
 import signal
 
@@ -146,6 +147,11 @@ def test_which_addresses_a_users_reports_cover(trained, login, address, matches)
     trained.run("learn", "--spam", "--user", login, stdin=letter("ham", 1, Delivered_To=address))
     (result,) = trained.json("classify", "--user", address, stdin=letter("ham", 2))
     assert (result["verdict"] == "spam") == matches
+
+
+def test_an_alias_that_could_be_a_domain_or_a_user_is_refused(trained):
+    done = trained.configure(aliases={"twin.test": "example.test"}).run("check-config", status=os.EX_CONFIG)
+    assert 'write "@example.test"' in done.stderr
 
 
 def test_explain_and_status_name_the_report_and_forget_takes_it_back(site):

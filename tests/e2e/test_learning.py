@@ -133,7 +133,7 @@ def test_a_drip_of_wrong_labels_gives_the_model_that_a_batch_does(trained):
     for hour in range(4):
         learn(trained, "spam", made_up.ham(4, seed=10 + hour), "--user", "eve")
         learn(trained, "ham", made_up.spam(4, seed=10 + hour), "--user", "eve")
-        trained.run("train", "--if-new")
+        assert f"{8 * hour + 8} labels from eve" in trained.run("train", "--if-new").stdout
     assert (model(trained), set_aside(trained)) == (before, {"eve": (16, 16)})
 
 
