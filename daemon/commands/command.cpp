@@ -12,6 +12,7 @@
 #include "core/failure.h"
 #include "core/os/files.h"
 #include "daemon/console/output.h"
+#include "daemon/site/privileges.h"
 
 namespace nbmilter {
 namespace {
@@ -148,7 +149,10 @@ int run_command_line(int argc, char** argv) {
   const bool named = !named_config.empty();
   const Invocation invocation{named ? named_config : std::string(kDefaultConfigPath), named};
   for (const auto& [subcommand, action] : actions) {
-    if (subcommand->parsed()) return run_reporting_failure(action, invocation);
+    if (!subcommand->parsed()) continue;
+    const int status = run_reporting_failure(action, invocation);
+    stop_working_as_owner();
+    return status;
   }
   fmt::print(stderr, "{}", app.help());
   return EX_USAGE;

@@ -109,6 +109,10 @@ void work_as_owner_of(const std::filesystem::path& state_dir) {
   switch_thread_to(prepare_to_act_in(state_dir));
 }
 
+void stop_working_as_owner() {
+  switch_thread_to(kRoot);
+}
+
 void become_owner_of(const std::filesystem::path& state_dir) {
   const Identity owner = prepare_to_act_in(state_dir);
   if (owner.user != geteuid() && (setgid(owner.group) != 0 || setuid(owner.user) != 0)) {

@@ -17,7 +17,9 @@ void make_state_dir(const std::filesystem::path& state_dir);
 
 // From now on this thread, and those that it starts, act as the owner. Call either before any thread starts.
 void work_as_owner_of(const std::filesystem::path& state_dir);
-// The same, with no way back.
+// For the end of a command, since what runs at exit may need the caller's rights.
+void stop_working_as_owner();
+// As work_as_owner_of, with no way back.
 void become_owner_of(const std::filesystem::path& state_dir);
 
 // Runs `work` with the rights of whoever started the command.

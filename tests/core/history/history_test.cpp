@@ -223,6 +223,7 @@ TEST_F(History, CountsAMessageOnceInEachDomainAndOnceInAll) {
 
 TEST_F(History, AFloodOfDomainsIsCountedAsOne) {
   std::vector<NewRow> flood;
+  flood.reserve(kMaxDomainsADay + 500);
   for (int number = 0; number < kMaxDomainsADay + 500; ++number)
     flood.push_back({row_of("A", "", {"a@" + std::to_string(number) + ".example"})});
   append_rows(*history, flood);
