@@ -43,7 +43,7 @@ Recorder::Recorder(SnapshotSource snapshot, std::vector<RecorderJob> jobs)
 
 Recorder::~Recorder() {
   finish();
-  thread_.join();
+  if (thread_.joinable()) thread_.join();
 }
 
 void Recorder::add(SessionOutcome outcome) {
@@ -63,7 +63,9 @@ void Recorder::finish() {
   std::unique_lock lock(mutex_);
   is_finishing_ = true;
   changed_.notify_all();
-  changed_.wait_for(lock, kFinishLimit, [this] { return has_finished_; });
+  const bool is_in_time = changed_.wait_for(lock, kFinishLimit, [this] { return has_finished_; });
+  lock.unlock();
+  if (is_in_time && thread_.joinable()) thread_.join();
 }
 
 void Recorder::work() {
