@@ -353,21 +353,37 @@ def test_a_taken_metrics_port_does_not_stop_the_mail(site):
     assert site.send(HAM).action == "accept"
 
 
+@contextlib.contextmanager
+def daemon_with_unread_log(site):
+    with subprocess.Popen(site.command("serve"), stderr=subprocess.PIPE) as daemon:
+        try:
+            assert b"started" in daemon.stderr.readline()
+            yield daemon
+        finally:
+            daemon.kill()
+
+
+def overfill_the_log(site):
+    with site.connect() as milter:
+        for _ in range(3000):
+            assert milter.send(made_up.message()).status["model"]
+
+
 @pytest.mark.threads
 def test_mail_flows_while_nobody_reads_the_log(trained):
     port = free_port()
     trained.configure(metrics_port=port)
-    with subprocess.Popen(trained.command("serve"), stderr=subprocess.PIPE) as daemon:
-        try:
-            assert b"started" in daemon.stderr.readline()
-            with trained.connect() as milter:
-                for _ in range(3000):
-                    assert milter.send(made_up.message()).status["model"]
-            assert scrape(port)["nbmilter_log_lines_dropped_total"] > 0
-            daemon.terminate()
-            assert daemon.wait(DEADLINE) == 0
-        finally:
-            daemon.kill()
+    with daemon_with_unread_log(trained):
+        overfill_the_log(trained)
+        assert scrape(port)["nbmilter_log_lines_dropped_total"] > 0
+
+
+# Not for ThreadSanitizer, whose own _exit flushes stderr and so would wait for a reader.
+def test_stops_while_nobody_reads_the_log(trained):
+    with daemon_with_unread_log(trained) as daemon:
+        overfill_the_log(trained)
+        daemon.terminate()
+        assert daemon.wait(DEADLINE) == 0
 
 
 @pytest.mark.unsanitized
