@@ -77,6 +77,6 @@ def hosts(corpus: Corpus) -> Table:
         times = f"{statistics.median(spreads):.2f} s, at worst {max(spreads):.2f} s"
         yield [f"a new model reaches {DAEMONS} daemons in", times]
         yield ["the model", f"{(trainer.state / 'model').stat().st_size / 2**20:.1f} MB"]
-        size = "pg_total_relation_size('texts') + pg_total_relation_size('labels')"
-        each = int(database.sql(f"SELECT ({size}) / count(*) FROM texts"))
+        size = "pg_total_relation_size('records') + pg_total_relation_size('labels')"
+        each = int(database.sql(f"SELECT ({size}) / count(*) FROM records"))
         yield ["a stored message", f"{each / 1024:.1f} KB"]
