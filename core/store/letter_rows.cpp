@@ -14,9 +14,8 @@ namespace {
 
 using enum RecentRow::Kind;
 
-constexpr Timestamp kOneDay = 86'400'000'000;
-constexpr Timestamp kLetterKept = 60 * kOneDay;
-constexpr Timestamp kCorrespondentKept = 365 * kOneDay;
+constexpr Timestamp kLetterKept = 60 * kDay;
+constexpr Timestamp kCorrespondentKept = 365 * kDay;
 // Mail to more is a circular, and no sign of knowing each of them.
 constexpr size_t kMostRecipients = 100;
 
@@ -71,11 +70,11 @@ void LetterWriter::write_row(RecentRow::Kind kind, const std::string& user,
                              const std::vector<uint64_t>& hashes, Timestamp at) {
   const std::string value = bytes_of(hashes);
   const RecentRow row{kind, user, digest_of(value).substr(0, 16), at, value};
-  if (time_of_row(store_, row) < at - kOneDay) write_recent(store_, row);
+  if (time_of_row(store_, row) < at - kDay) write_recent(store_, row);
 }
 
 void expire_letters(Database& store, Timestamp now) {
-  const Timestamp today = now - now % kOneDay;
+  const Timestamp today = now - now % kDay;
   for (const auto& [kind, kept] :
        {std::pair(letter, kLetterKept), std::pair(correspondent, kCorrespondentKept)}) {
     for (const RecentRow& row :

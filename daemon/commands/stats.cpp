@@ -31,7 +31,7 @@ DaySpan days_of(const Options& options) {
 }
 
 void add_reports(Stats& stats, const Settings& settings) {
-  if (settings.store.empty() && !std::filesystem::exists(sqlite_store_path(settings.state_dir))) return;
+  if (!store_exists(settings)) return;
   SiteStore store(settings);
   for (const auto& [key, count] : read_report_counts(store.database(), stats.days))
     stats.add_report(key.first, key.second,

@@ -14,8 +14,6 @@
 namespace nbmilter {
 namespace {
 
-constexpr Timestamp kOneSecond = 1'000'000;
-
 // The training that follows deals with a model that cannot be used.
 std::shared_ptr<const Model> usable_model(const Settings& settings) try {
   return load_live_model(settings.state_dir);
@@ -61,7 +59,7 @@ ReadSummary SentMailReader::read(const Mailboxes& mailboxes, const std::string& 
         std::optional<Letter> letter = Letter::of(message, user_name(mailbox.user));
         if (letter && judge_outgoing(message, knowledge_).is_spam(settings_.threshold)) letter.reset();
         const Timestamp sent_at =
-            std::clamp<int64_t>(mail.record.excerpt.date().value_or(0), 0, now / kOneSecond) * kOneSecond;
+            std::clamp<int64_t>(mail.record.excerpt.date().value_or(0), 0, now / kSecond) * kSecond;
         return [&, key, sent_at, letter = std::move(letter)] {
           if (letter) writer.write(*letter, sent_at, now);
           scan.push_back(key->second);
