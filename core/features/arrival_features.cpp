@@ -21,7 +21,7 @@ void add_arrival(Collector& collector, const Message& message) {
   const Arrival& arrival = *message.arrival;
   const IpAddress& client = *message.arrival->client;
   collector.add("client network", arrival.network());
-  collector.add("wider client network", text_of(masked(client, is_ipv4(client) ? kIpv4Prefix + 16 : 32)));
+  collector.add("wider client network", text_of(network_of(client, 16, 32)));
 
   const std::string& name = arrival.client_name;
   collector.add("client domain", name.empty() ? "none" : registered_domain(name));

@@ -40,7 +40,7 @@ uint32_t hash_of_links(const Message& message) {
 }
 
 uint32_t hash_of_network(const IpAddress& client, unsigned ipv4_bits, unsigned ipv6_bits) {
-  const IpAddress base = masked(client, is_ipv4(client) ? kIpv4Prefix + ipv4_bits : ipv6_bits);
+  const IpAddress base = network_of(client, ipv4_bits, ipv6_bits);
   return static_cast<uint32_t>(hash_of({reinterpret_cast<const char*>(base.data()), base.size()}));
 }
 

@@ -76,7 +76,7 @@ std::string Arrival::text() const {
 }
 
 std::string Arrival::network() const {
-  return client ? text_of(masked(*client, is_ipv4(*client) ? kIpv4Prefix + 24 : 48)) : "";
+  return client ? text_of(network_of(*client, 24, 48)) : "";
 }
 
 Authorship Arrival::authorship(std::string_view domain) const {

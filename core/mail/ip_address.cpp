@@ -42,6 +42,10 @@ IpAddress masked(IpAddress address, unsigned prefix) {
   return address;
 }
 
+IpAddress network_of(const IpAddress& address, unsigned ipv4_prefix, unsigned ipv6_prefix) {
+  return masked(address, is_ipv4(address) ? kIpv4Prefix + ipv4_prefix : ipv6_prefix);
+}
+
 bool is_ipv4(const IpAddress& address) {
   return masked(address, kIpv4Prefix) == kIpv4Base;
 }

@@ -20,6 +20,8 @@ std::optional<IpAddress> parse_ip_address(std::string_view text);
 
 // With all but the first `prefix` of its 128 bits cleared.
 IpAddress masked(IpAddress address, unsigned prefix);
+// The same with a prefix for each family, such as 24 and 48.
+IpAddress network_of(const IpAddress& address, unsigned ipv4_prefix, unsigned ipv6_prefix);
 bool is_ipv4(const IpAddress& address);
 bool is_loopback(const IpAddress& address);
 // Loopback, or private by RFC 1918 or RFC 4193: no client on the internet has it.
