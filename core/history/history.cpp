@@ -29,8 +29,7 @@ constexpr std::string_view kSchema = R"(
 void create_tables(Database& history) {
   Transaction transaction(history, Access::exclusive);
   if (history.schema_version() != 0) return;
-  for (std::string_view steps = kSchema; !steps.empty();)
-    history.execute(std::string(take_until(steps, ';')).c_str());
+  history.execute_each(kSchema);
   history.set_schema_version(kVersion);
   transaction.commit();
 }

@@ -2,10 +2,16 @@
 
 #include <fmt/core.h>
 
+#include "core/text/ascii.h"
+
 namespace nbmilter {
 
 void Database::fail_as_damaged(std::string_view cause) const {
   throw Failure(EX_DATAERR, fmt::format("store {} is damaged: {}\n{}", name_, cause, remedy_));
+}
+
+void Database::execute_each(std::string_view statements) {
+  while (!statements.empty()) execute(std::string(take_until(statements, ';')).c_str());
 }
 
 int64_t Database::integer(const char* sql, std::initializer_list<Value> values) {

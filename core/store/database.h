@@ -71,6 +71,8 @@ class Database {
 
   // Runs one statement, with $1, $2, ... as its parameters. Returns how many rows it changed.
   size_t execute(const char* sql, std::initializer_list<Value> values = {}) { return run(sql, values, {}); }
+  // Runs statements that are parted by semicolons, and hold none themselves.
+  void execute_each(std::string_view statements);
   void query(const char* sql, std::initializer_list<Value> values, const RowReader& read) {
     run(sql, values, read);
   }

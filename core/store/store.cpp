@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/store/migration.h"
-#include "core/text/ascii.h"
 
 namespace nbmilter {
 namespace {
@@ -35,9 +34,7 @@ constexpr std::string_view kTables = R"(
     PRIMARY KEY (name, state_dir)))";
 
 void create_missing_tables(Database& database) {
-  for (std::string_view steps = kTables; !steps.empty();) {
-    database.execute(std::string(take_until(steps, ';')).c_str());
-  }
+  database.execute_each(kTables);
   database.tune_tables();
 }
 
