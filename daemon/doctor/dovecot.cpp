@@ -7,12 +7,12 @@
 #include <map>
 
 #include "config/loader.h"
-#include "core/os/child.h"
 #include "core/store/spool.h"
 #include "core/text/ascii.h"
 #include "daemon/console/times.h"
 #include "daemon/doctor/account.h"
 #include "daemon/doctor/checks.h"
+#include "daemon/doctor/printed_settings.h"
 #include "daemon/site/running_daemon.h"
 #include "daemon/site/site_store.h"
 
@@ -32,14 +32,11 @@ constexpr const char* kCopySnippet =
 class DovecotSettings {
  public:
   explicit DovecotSettings(const std::string& protocol) {
-    ChildOutput doveconf({kDoveconf, "-f", "protocol=" + protocol, "mail_plugins", "mail_plugin_dir",
-                          "mail_access_groups", "plugin"});
-    while (const std::optional<std::string> printed = doveconf.line()) {
-      std::string_view line = *printed;
-      const std::string name(trim(take_until(line, '=')));
-      values_[name] = trim(line);
-    }
-    if (!doveconf.has_succeeded()) throw Failure(EX_CONFIG, "doveconf cannot read Dovecot's configuration");
+    const std::vector<std::string> command = {
+        kDoveconf, "-f", "protocol=" + protocol, "mail_plugins", "mail_plugin_dir", "mail_access_groups",
+        "plugin"};
+    if (!add_printed_settings(command, values_))
+      throw Failure(EX_CONFIG, "doveconf cannot read Dovecot's configuration");
   }
 
   std::string value(const std::string& name) const { return values_.contains(name) ? values_.at(name) : ""; }

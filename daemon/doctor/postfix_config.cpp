@@ -7,25 +7,19 @@
 #include <sstream>
 
 #include "core/failure.h"
-#include "core/os/child.h"
 #include "core/text/ascii.h"
 #include "daemon/doctor/checks.h"
+#include "daemon/doctor/printed_settings.h"
 
 namespace nbmilter {
 namespace {
 
-// Adds the "name = value" lines that postconf prints.
 void ask_postconf(const std::string& folder, std::vector<std::string> arguments,
                   std::map<std::string, std::string>& values) {
   if (!folder.empty()) arguments.insert(arguments.begin(), {"-c", folder});
   arguments.insert(arguments.begin(), kPostconf);
-  ChildOutput postconf(arguments);
-  while (const std::optional<std::string> printed = postconf.line()) {
-    std::string_view line = *printed;
-    const std::string name(trim(take_until(line, '=')));
-    values[name] = trim(line);
-  }
-  if (!postconf.has_succeeded()) throw Failure(EX_CONFIG, "postconf cannot read Postfix's configuration");
+  if (!add_printed_settings(arguments, values))
+    throw Failure(EX_CONFIG, "postconf cannot read Postfix's configuration");
 }
 
 // Removes and returns the next word, or all that is between a pair of braces.
