@@ -42,9 +42,9 @@ int add_named_messages(const Options& options, const Settings& settings, std::ve
     add(id, id);
   }
   if (!options.ids.empty() && options.mail.empty()) return EX_OK;
-  const int status = report_skipped(
-      read_lessons(options.mail.inputs(), settings.site_marks(), {},
-                   [&](const Lesson& lesson, size_t) { add(lesson.entry.id, lesson.former_id); }));
+  const int status =
+      report_skipped(read_lessons(options.mail.inputs(), settings.site_marks(), {},
+                                  [&](const Lesson& lesson) { add(lesson.entry.id, lesson.former_id); }));
   if (named.empty()) throw Failure(std::max(status, EX_DATAERR), "there was no message to forget");
   return status;
 }

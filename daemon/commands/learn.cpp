@@ -100,7 +100,7 @@ int learn(const Options& options, const Settings& settings) {
   // The mail is read in any case, since Dovecot takes a closed pipe for a failure.
   const ReadSummary summary =
       read_lessons(options.mail.inputs(label, settings.folders), settings.site_marks(),
-                   {user_name(options.user), true, current_time()}, [&](Lesson report, size_t) {
+                   {user_name(options.user), true, current_time()}, [&](Lesson report) {
                      if (teaches) recorder.add(std::move(report));
                    });
   recorder.flush();

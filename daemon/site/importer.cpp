@@ -41,7 +41,7 @@ Importer::Importer(Database& store, const Settings& settings, std::function<void
 
 ReadSummary Importer::add_named_mail(std::vector<MailInput> inputs) {
   return read_lessons(std::move(inputs), settings_.site_marks(), postmaster_,
-                      [this](const Lesson& lesson, size_t) { take(lesson); });
+                      [this](const Lesson& lesson) { take(lesson); });
 }
 
 ReadSummary Importer::add_mailboxes(const Mailboxes& mailboxes, Reading reading) {

@@ -13,13 +13,11 @@ Lesson lesson_of(Mail mail, const SiteMarks& marks, const Teacher& teacher) {
 }
 
 ReadSummary read_lessons(std::vector<MailInput> inputs, const SiteMarks& marks, const Teacher& teacher,
-                         const std::function<void(Lesson, size_t)>& take) {
+                         const std::function<void(Lesson)>& take) {
   for (MailInput& input : inputs) input.wants_former_ids = teacher.wants_former_ids;
   return read_mail_as_caller(inputs, marks, [&](Mail mail) {
-    const size_t input = mail.input;
-    return [&take, input, lesson = lesson_of(std::move(mail), marks, teacher)]() mutable {
-      take(std::move(lesson), input);
-    };
+    return
+        [&take, lesson = lesson_of(std::move(mail), marks, teacher)]() mutable { take(std::move(lesson)); };
   });
 }
 

@@ -20,8 +20,8 @@ struct Teacher {
 // Of the original, if the mail is wrapped in SpamAssassin's report.
 Lesson lesson_of(Mail mail, const SiteMarks& marks, const Teacher& teacher);
 
-// Calls `take` in input order, one lesson at a time, with the index of its input.
+// Calls `take` in input order, one lesson at a time.
 ReadSummary read_lessons(std::vector<MailInput> inputs, const SiteMarks& marks, const Teacher& teacher,
-                         const std::function<void(Lesson, size_t input)>& take);
+                         const std::function<void(Lesson)>& take);
 
 }  // namespace nbmilter
