@@ -119,11 +119,8 @@ std::string message_line(const SessionOutcome& outcome) {
   append_pair(line, "action", name_of(decision.disposition));
   append_pair(line, "model", findings.judgement.model);
   append_pair(line, "time_ms", fmt::format("{:.3f}", outcome.time.count() * 1000));
-  if (decision.reprieve) {
-    append_pair(line, "would", name_of(decision.reprieve->from));
-    append_pair(line, "reason", decision.reprieve->reason);
-  }
-  if (const std::string_view reason = reason_for(findings, decision); !reason.empty() && !decision.reprieve)
+  if (decision.reprieve) append_pair(line, "would", name_of(decision.reprieve->from));
+  if (const std::string_view reason = reason_for(findings, decision); !reason.empty())
     append_pair(line, "reason", reason);
   if (!outcome.envelope.login.empty()) append_pair(line, "login", user_name(outcome.envelope.login));
   if (findings.login_spam > 0) append_pair(line, "login_spam", std::to_string(findings.login_spam));
