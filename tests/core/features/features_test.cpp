@@ -66,7 +66,13 @@ TEST(Features, DescribeAnAttachmentOnlyMessage) {
               IsSupersetOf({"part: application/pdf", "file type: pdf", "file name: invoice"}));
 }
 
-TEST(Features, IncludeTheLimitsThatWerePassed) {}
+TEST(Features, LeaveOutTheLimitsThatWerePassed) {
+  Read read(repeated("Content-Type: message/rfc822\n\n", 200));
+  ASSERT_TRUE(read.message.limits.has(Limit::depth));
+  const Features past_limit = extract_features(read.message);
+  read.message.limits = {};
+  EXPECT_EQ(extract_features(read.message).all, past_limit.all);
+}
 
 TEST(Features, AreUntouchedByHiddenFiller) {
   const std::string filler = "minutes of the <a href=http://lists.example>meeting</a> <b class=x>today</b>";
