@@ -37,27 +37,20 @@ def storing(dovecot):
     config.unlink(missing_ok=True)
 
 
-def append(server, user, folder, flags, messages):
-    with server.imap(user) as session:
-        session.create(folder)
-        for message in messages:
-            assert session.append(folder, f"({flags})", None, message)[0] == "OK"
-
-
 def fill(server):
     """With HAM and SPAM where they should be learned, and other mail where it should not."""
     ann, bob = USERS
     others = iter(made_up.ham(10, seed=1))
-    append(server, ann, "INBOX", r"\Seen", HAM[:20])
-    append(server, ann, "Archive", r"\Seen", HAM[20:23])
-    append(server, bob, "INBOX", r"\Seen $NotJunk", [OUR_VERDICT + HAM[23], HAM[24]])
-    append(server, ann, "Junk", "", SPAM[:20])
-    append(server, bob, "Ind&AOk-sirables", "", SPAM[20:23])
-    append(server, bob, "INBOX", r"\Seen $Junk", SPAM[23:])
+    server.append("INBOX", *HAM[:20], flags=r"\Seen", user=ann)
+    server.append("Archive", *HAM[20:23], flags=r"\Seen", user=ann)
+    server.append("INBOX", OUR_VERDICT + HAM[23], HAM[24], flags=r"\Seen $NotJunk", user=bob)
+    server.append("Junk", *SPAM[:20], user=ann)
+    server.append("Indésirables", *SPAM[20:23], user=bob)
+    server.append("INBOX", *SPAM[23:], flags=r"\Seen $Junk", user=bob)
     for folder, flags in (("INBOX", ""), ("Trash", r"\Seen"), ("Sent", r"\Seen"), ("Junk", "$NotJunk")):
-        append(server, ann, folder, flags, [next(others)])
-    append(server, ann, "INBOX", r"\Seen", [OUR_VERDICT + next(others)])
-    append(server, ann, "Junk", "", [OUR_VERDICT + next(others)])
+        server.append(folder, next(others), flags=flags, user=ann)
+    server.append("INBOX", OUR_VERDICT + next(others), flags=r"\Seen", user=ann)
+    server.append("Junk", OUR_VERDICT + next(others), user=ann)
 
 
 def assert_learns_just_that(site, *arguments):
@@ -129,8 +122,8 @@ def test_mail_root_knows_dovecots_layouts(site, storing, location, more):
 
 def test_what_takes_dovecot_and_what_dovecot_takes_is_named(site, storing):
     server = storing("mdbox:~/mdbox")
-    append(server, USERS[0], "Junk", "", SPAM[:1])
-    append(server, USERS[0], "INBOX", "", HAM[:1])
+    server.append("Junk", *SPAM[:1], user=USERS[0])
+    server.append("INBOX", *HAM[:1], user=USERS[0])
     for option in ("--mail-root", "--spam"):
         done = site.run("train", "--dry-run", option, server.mail_root, status=os.EX_NOINPUT)
         assert "mdbox or sdbox; use `nbmilter train --dovecot`" in done.stderr
@@ -143,7 +136,7 @@ def test_what_takes_dovecot_and_what_dovecot_takes_is_named(site, storing):
 def test_doveadms_output_is_read_or_refused_with_the_cause(trained, storing):
     server = storing("mdbox:~/mdbox")
     messages = [message.rstrip() for message in made_up.spam(2, seed=1)] + made_up.spam(8, seed=2)
-    append(server, USERS[0], "INBOX", "", messages)
+    server.append("INBOX", *messages, user=USERS[0])
     files = made_up.write_folder(trained.dir / "files", messages)
 
     def fetch(fields, users=("-u", USERS[0]), form=()):

@@ -7,14 +7,13 @@ namespace nbmilter {
 namespace {
 
 TEST(LetterRows, MessageIdsExpireBeforeCorrespondentsDo) {
-  constexpr Timestamp kDays = 86'400'000'000;
   const std::filesystem::path file = testing::TempDir() + "letters-" + std::to_string(getpid());
   auto store = as_store(open_sqlite(file, {}));
   const Timestamp start = current_time();
   LetterWriter(*store).write({"ann", "ann@example.net", {"Carl+x@Shop.Example"}, "1@example.net"}, start,
                              start);
   const auto known_after = [&](int days) {
-    expire_letters(*store, start + days * kDays);
+    expire_letters(*store, start + days * kDay);
     CorrespondentsBuilder builder({});
     for_each_recent(*store, [&](const RecentRow& row) { builder.add(row); });
     const Correspondents known = builder.finish();

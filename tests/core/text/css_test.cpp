@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "core/text/ascii.h"
+#include "tests/core/mail/samples.h"
 #include "tests/core/text/html_reading.h"
 
 namespace nbmilter {
@@ -25,12 +26,6 @@ std::string hiding(const std::string& selector, const std::string& html) {
 
 std::string styled(const std::string& css) {
   return "<style>" + css + "</style><div id=o class='x y'><p id=i class=k>it</p></div>";
-}
-
-std::string times(size_t count, const std::string& piece) {
-  std::string text;
-  while (count-- > 0) text += piece;
-  return text;
 }
 
 TEST(Selectors, MatchByTypeClassIdAndAncestry) {
@@ -96,7 +91,7 @@ TEST(Sheets, AreReadThroughCommentsStringsAndDamage) {
                  {styled("<!-- p{display:none} -->"), styled("/* } */p{/* a:b; */display:/**/none}"),
                   styled("@import 'a;b'; @font-face{a:b} i{content:'}'} p{display:none}"),
                   styled("p{background:url(a;b'c);d\\69splay:n\\one}"), styled("p{;;junk;display:none"),
-                  styled(times(20000, "i{border:0}") + "p{display:none}")});
+                  styled(repeated("i{border:0}", 20000) + "p{display:none}")});
   expect_seen_by("all", {styled("/* p{display:none}"), styled("p{content:'a;display:none;'}"),
                          styled("p{dis/**/play:none}"), styled("@keyframes a{p{display:none}}"),
                          styled("} p{display:none}"), styled("p{display:none junk}")});
@@ -162,11 +157,11 @@ TEST(Text, ThatIsBarelyLegibleOrTuckedAwayIsForSomeReaders) {
 }
 
 TEST(Values, ThatAreNotUnderstoodNeitherHideTextNorShowIt) {
-  expect_seen_by(
-      "some",
-      {"<p style='display:none;display:junk'>it", "<p style='color:#fff;background:var(--a)'>it",
-       "<p style='font-size:0'><b style='font-size:max(1em,9px)'>it",
-       "<p style='display:none;" + times(40000, "a:b;") + "display:block;" + times(40000, "a:b;") + "'>it"});
+  expect_seen_by("some",
+                 {"<p style='display:none;display:junk'>it", "<p style='color:#fff;background:var(--a)'>it",
+                  "<p style='font-size:0'><b style='font-size:max(1em,9px)'>it",
+                  "<p style='display:none;" + repeated("a:b;", 40000) + "display:block;" +
+                      repeated("a:b;", 40000) + "'>it"});
 }
 
 TEST(Outlook, AloneSeesOrMissesWhatItsCommentsHold) {
@@ -196,12 +191,12 @@ TEST(StyleLimit, LeavesHiddenTextToSomeReaders) {
   std::string many;
   for (int number = 0; number < 9000; ++number) many += ".a" + std::to_string(number) + "{color:red}";
   for (const std::string& html :
-       {"<style>" + many + "</style><p hidden>it",
-        "<style>" + times(4000, "b{color:red}") + "</style>" + times(4000, "<b></b>") + "<p hidden>it"}) {
+       {"<style>" + many + "</style><p hidden>it", "<style>" + repeated("b{color:red}", 4000) + "</style>" +
+                                                       repeated("<b></b>", 4000) + "<p hidden>it"}) {
     expect_seen_by("some", {html});
     EXPECT_TRUE(read(html).findings.passed_style_limit);
   }
-  const std::string far = times(HtmlReader::kWindowBytes, " ");
+  const std::string far = repeated(" ", HtmlReader::kWindowBytes);
   EXPECT_TRUE(read("<p>it" + far + hiding("p", "")).findings.passed_style_limit);
   expect_seen_by("nobody", {hiding("p", far + "<p>it"), far + hiding("p", "<p>it")});
 }
