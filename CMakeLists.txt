@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(nbmilter VERSION 0.1.0 DESCRIPTION "Statistical spam filter for Postfix and Sendmail" LANGUAGES C CXX)
 
 option(NBMILTER_TESTS "Build the tests and benchmarks" OFF)
+option(NBMILTER_WERROR "Make warnings errors, for development" ${NBMILTER_TESTS})
 set(NBMILTER_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -12,8 +13,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra $<$<BOOL:${NBMILTER_WERROR}>:-Werror>)
 # Fused multiply-add would make the same mail give another model on arm64.
-add_compile_options(-Wall -Wextra -Werror -ffp-contract=off -fstack-protector-strong)
+add_compile_options(-ffp-contract=off -fstack-protector-strong)
 add_link_options(LINKER:--as-needed LINKER:-z,relro)
 if(NBMILTER_SANITIZE)
   add_compile_options(-fsanitize=${NBMILTER_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)

@@ -1,6 +1,7 @@
 #include "config/author_types.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "config/nearest_name.h"
 #include "config/types.h"

@@ -1,6 +1,6 @@
 #include "config/nearest_name.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

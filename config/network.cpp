@@ -1,6 +1,6 @@
 #include "config/network.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,6 +1,6 @@
 #include "config/socket_address.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/un.h>
 
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "core/evaluation/page.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text/escape.h"
 

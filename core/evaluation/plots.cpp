@@ -1,6 +1,6 @@
 #include "core/evaluation/plots.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/evaluation/findings.h"
 #include "core/evaluation/reports.h"

@@ -1,6 +1,6 @@
 #include "core/mail/condensed.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text/ascii.h"
 #include "core/text/escape.h"

@@ -1,6 +1,6 @@
 #include "core/mail/identity.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include "core/mail/condensed.h"

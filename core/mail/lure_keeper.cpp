@@ -1,6 +1,6 @@
 #include "core/mail/lure_keeper.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

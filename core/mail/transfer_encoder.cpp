@@ -1,6 +1,6 @@
 #include "core/mail/transfer_encoder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace nbmilter {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/mailbox/dovecot.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <set>

@@ -1,7 +1,7 @@
 #include "core/mailbox/mail_root.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

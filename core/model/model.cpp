@@ -1,7 +1,7 @@
 #include "core/model/model.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unicode/uchar.h>
 #include <xxhash.h>

@@ -1,7 +1,7 @@
 #include "core/os/late_library.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/failure.h"
 

@@ -1,6 +1,6 @@
 #include "core/store/database.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text/ascii.h"
 

@@ -1,6 +1,6 @@
 #include "core/store/generations.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "core/store/letter_rows.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

@@ -1,6 +1,6 @@
 #include "core/store/messages.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 #include <endian.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 
 #include <array>

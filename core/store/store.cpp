@@ -1,6 +1,6 @@
 #include "core/store/store.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/store/migration.h"
 

@@ -1,6 +1,6 @@
 #include "daemon/commands/account.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "daemon/commands/correction_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/mail/address.h"
 #include "core/store/correction_rows.h"

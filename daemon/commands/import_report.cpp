@@ -1,6 +1,6 @@
 #include "daemon/commands/import_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text/escape.h"
 

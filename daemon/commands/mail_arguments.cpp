@@ -1,6 +1,6 @@
 #include "daemon/commands/mail_arguments.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <set>

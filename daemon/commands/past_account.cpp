@@ -1,6 +1,7 @@
 #include "daemon/commands/past_account.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/text/ascii.h"
 #include "core/text/escape.h"

@@ -1,6 +1,6 @@
 #include "daemon/commands/past_message.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

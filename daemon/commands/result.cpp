@@ -1,6 +1,6 @@
 #include "daemon/commands/result.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "daemon/console/output.h"
 #include "daemon/site/site_store.h"

@@ -1,6 +1,6 @@
 #include "core/history/stats.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/store/report_counts.h"
 #include "core/text/escape.h"

@@ -1,6 +1,6 @@
 #include "core/classifiers/textbook/terms.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "daemon/commands/training_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "daemon/console/output.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sysexits.h>
 #include <unistd.h>
 

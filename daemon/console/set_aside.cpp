@@ -1,6 +1,6 @@
 #include "daemon/console/set_aside.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text/escape.h"
 

@@ -1,5 +1,5 @@
 // Checks on the way of a report from Dovecot to the store, and on the rule that files spam.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <grp.h>
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 // Checks on the running daemon.
 #include <arpa/inet.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <initializer_list>

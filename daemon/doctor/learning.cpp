@@ -1,5 +1,5 @@
 // Checks that the store goes on learning.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "daemon/console/set_aside.h"
 #include "daemon/console/times.h"

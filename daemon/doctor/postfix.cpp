@@ -1,5 +1,5 @@
 // Checks on how Postfix uses the daemon.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // Checks on how Sendmail uses the daemon.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,5 +1,5 @@
 // Checks on the files of an installation.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

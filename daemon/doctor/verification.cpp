@@ -1,6 +1,7 @@
 #include "daemon/doctor/verification.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

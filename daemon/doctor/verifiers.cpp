@@ -1,6 +1,6 @@
 #include "daemon/doctor/verifiers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <fstream>

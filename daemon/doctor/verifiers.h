@@ -1,6 +1,7 @@
 // Tells which of an MTA's milters write Authentication-Results, by their config files. It talks to none.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>

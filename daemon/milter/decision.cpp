@@ -1,6 +1,6 @@
 #include "daemon/milter/decision.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text/ascii.h"
 

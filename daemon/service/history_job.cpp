@@ -1,6 +1,6 @@
 #include "daemon/service/history_job.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/history/expiry.h"
 #include "core/history/history.h"

@@ -1,6 +1,6 @@
 #include "daemon/service/metrics.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <prometheus/counter.h>
 #include <prometheus/exposer.h>
 #include <prometheus/gauge.h>

@@ -1,6 +1,6 @@
 #include "daemon/service/recorder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 

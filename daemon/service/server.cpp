@@ -1,6 +1,6 @@
 #include "daemon/service/server.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <malloc.h>
 #include <systemd/sd-daemon.h>
 #include <unistd.h>

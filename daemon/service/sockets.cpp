@@ -1,7 +1,7 @@
 #include "daemon/service/sockets.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <grp.h>
 #include <netdb.h>
 #include <netinet/tcp.h>

@@ -1,6 +1,6 @@
 #include "daemon/service/trap_job.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/store/spool.h"
 #include "daemon/service/log.h"

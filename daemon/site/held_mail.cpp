@@ -1,6 +1,7 @@
 #include "daemon/site/held_mail.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/failure.h"
 #include "core/os/child.h"

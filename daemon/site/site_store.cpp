@@ -1,6 +1,6 @@
 #include "daemon/site/site_store.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <thread>
 

@@ -1,6 +1,6 @@
 // Feeds made-up outcomes to the daemon's own recorder, and prints the microseconds of CPU that each added.
 // usage: history_load CONFIG MESSAGES MESSAGES_A_SECOND [REFUSED_MESSAGE...]
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <ctime>

@@ -1,6 +1,6 @@
 // P(message | class) is the product, over the message's distinct terms, of the share of the class's messages
 // that hold the term. It is summed as logarithms, since a few dozen such shares multiply to 0.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <unordered_set>

@@ -1,6 +1,6 @@
 // P(message | class) is the product, over the vocabulary, of P(word | class) for each word in the Subject and
 // 1 - P(word | class) for each word that is not.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <utility>

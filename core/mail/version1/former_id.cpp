@@ -1,6 +1,6 @@
 #include "core/mail/version1/former_id.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <utility>

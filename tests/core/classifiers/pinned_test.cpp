@@ -2,6 +2,7 @@
 // version of the engine that it names, which makes sites rebuild their models, and only then enter the new
 // digest.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
 #include <map>

@@ -1,5 +1,5 @@
 // What other filters leave in the mail that a site has kept.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "core/mail/excerpter.h"

@@ -1,6 +1,6 @@
 #include "core/mailbox/program_output.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <utility>

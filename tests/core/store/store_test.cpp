@@ -1,5 +1,5 @@
 // Every test runs on SQLite and on PostgreSQL.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <sys/resource.h>
 #include <unistd.h>

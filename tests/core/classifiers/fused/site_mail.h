@@ -1,7 +1,7 @@
 // Made-up mail in which, as at a real site, the header and the text each tell part of the story.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 #include <random>
