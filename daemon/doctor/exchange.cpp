@@ -11,7 +11,6 @@
 #include "core/learning/live_model.h"
 #include "core/text/ascii.h"
 #include "daemon/doctor/checks.h"
-#include "daemon/milter/packet.h"
 #include "daemon/service/sockets.h"
 #include "daemon/site/running_daemon.h"
 
@@ -55,8 +54,7 @@ class Exchange {
 
  private:
   bool send_packet(char code, std::string_view data) {
-    std::string packet;
-    append_packet(packet, code, data);
+    const std::string packet = big_endian(1 + data.size()) + code + std::string(data);
     return send(connection_.get(), packet.data(), packet.size(), MSG_NOSIGNAL) == std::ssize(packet);
   }
 

@@ -8,47 +8,10 @@
 #include <csignal>
 #include <string>
 
-#include "daemon/milter/packet.h"
-
-namespace {
-thread_local nbmilter::PacketReader packet_reader;
-}
-
-// The dynamic linker gives libmilter these definitions in place of the usual ones.
-extern "C" {
-
 // libmilter starts a thread that calls sigwait and stops the filter on SIGHUP, SIGTERM and SIGINT, stranding
-// messages. This parks that thread; the daemon uses sigtimedwait.
-[[gnu::used]] int sigwait(const sigset_t* /*signals*/, int* /*taken*/) {
+// messages. The dynamic linker gives it this one, which parks that thread; the daemon uses sigtimedwait.
+extern "C" [[gnu::used]] int sigwait(const sigset_t* /*signals*/, int* /*taken*/) {
   for (;;) pause();
-}
-
-// libmilter's own reader makes four system calls a packet, and lets a half-sent one hold up other
-// connections.
-[[gnu::used]] char* mi_rd_cmd(int connection, timeval* timeout, char* command, size_t* size, char* /*name*/) {
-  // Command 0 ends the connection.
-  auto packet =
-      packet_reader.read(connection, std::chrono::seconds(timeout->tv_sec)).value_or(nbmilter::Packet());
-  *command = packet.command;
-  *size = packet.size;
-  return packet.data.release();
-}
-
-// libmilter's own writer wakes the MTA for each edit. Here edits wait for the reply that must follow them.
-[[gnu::used]] int mi_wr_cmd(int connection, timeval* timeout, int command, char* data, size_t size) {
-  thread_local std::string unsent;
-  try {
-    nbmilter::append_packet(unsent, static_cast<char>(command), {data, size});
-  } catch (const std::bad_alloc&) {
-    unsent.clear();
-    return MI_FAILURE;
-  }
-  if (command == SMFIR_ADDHEADER || command == SMFIR_CHGHEADER || command == SMFIR_QUARANTINE)
-    return MI_SUCCESS;
-  const bool sent = nbmilter::send_packets(connection, unsent, std::chrono::seconds(timeout->tv_sec));
-  unsent.clear();
-  return sent ? MI_SUCCESS : MI_FAILURE;
-}
 }
 
 namespace nbmilter {
@@ -56,10 +19,14 @@ namespace {
 
 constexpr unsigned long kActions = SMFIF_ADDHDRS | SMFIF_CHGHDRS | SMFIF_QUARANTINE | SMFIF_SETSYMLIST;
 // MAIL does get a reply. Otherwise Postfix would hold the event back, and a stop would miss the message.
-constexpr unsigned long kSavedSteps = SMFIP_NOUNKNOWN | SMFIP_NODATA | SMFIP_NOEOH | SMFIP_NR_CONN |
-                                      SMFIP_NR_HELO | SMFIP_NR_RCPT | SMFIP_NR_HDR | SMFIP_NR_BODY;
+constexpr unsigned long kSavedSteps = SMFIP_NOUNKNOWN | SMFIP_NOEOH | SMFIP_NR_CONN | SMFIP_NR_HELO |
+                                      SMFIP_NR_RCPT | SMFIP_NR_HDR | SMFIP_NR_BODY;
+// Postfix passes header fields of up to 100 KB, and libmilter's own limit is 64 KB.
+constexpr size_t kMaxPacketBytes = size_t{1024} * 1024;
 
 MilterHost* host = nullptr;
+// Over TCP, DATA gets a reply. It carries the ACK for which the MTA's next write would wait 40 ms.
+bool answers_data = false;
 std::atomic<bool> stopping = false;
 std::atomic<size_t> in_flight = 0;
 
@@ -74,6 +41,7 @@ struct Flight {
 
 struct Connection {
   Client client;
+  const char* last_login = nullptr;  // only compared
   std::optional<Flight> message;
 };
 
@@ -85,13 +53,18 @@ char* text(const std::string& string) {
   return text(string.c_str());
 }
 
-// libmilter ignores an empty list of macros, so without the wipe the last message's value would stand.
-std::string take_macro(SMFICTX* context, const char* name) {
-  char* value = smfi_getsymval(context, text(name));
-  if (value == nullptr) return {};
-  std::string taken = value;
-  *value = '\0';
-  return taken;
+std::string macro(SMFICTX* context, const char* name) {
+  const char* value = smfi_getsymval(context, text(name));
+  return value == nullptr ? "" : value;
+}
+
+// libmilter ignores an empty list of macros and keeps the last message's. We ask for "j" too, which always
+// has a value. From an MTA that does not send it, a login counts only if it is not the very string of last
+// time.
+std::string login_of(SMFICTX* context, Connection& connection) {
+  const char* login = smfi_getsymval(context, text("{auth_authen}"));
+  const bool is_repeated = std::exchange(connection.last_login, login) == login;
+  return login == nullptr || (is_repeated && macro(context, "j").empty()) ? "" : login;
 }
 
 Connection& connection_of(SMFICTX* context) {
@@ -174,13 +147,13 @@ sfsistat on_negotiate(SMFICTX* context, unsigned long offered_actions, unsigned 
                       unsigned long /*unused*/, unsigned long /*unused*/, unsigned long* actions,
                       unsigned long* steps, unsigned long* third, unsigned long* fourth) {
   *actions = kActions & offered_actions;
-  *steps = kSavedSteps & offered_steps;
+  *steps = (kSavedSteps | (answers_data ? 0 : SMFIP_NODATA)) & offered_steps;
   *third = *fourth = 0;
   if ((*actions & SMFIF_SETSYMLIST) != 0) {
     for (const int step : {SMFIM_CONNECT, SMFIM_HELO, SMFIM_ENVRCPT, SMFIM_DATA, SMFIM_EOH}) {
       smfi_setsymlist(context, step, text(""));
     }
-    smfi_setsymlist(context, SMFIM_ENVFROM, text("{auth_authen}"));
+    smfi_setsymlist(context, SMFIM_ENVFROM, text("j {auth_authen}"));
     smfi_setsymlist(context, SMFIM_EOM, text("i"));
   }
   return SMFIS_CONTINUE;
@@ -210,7 +183,7 @@ sfsistat on_mail(SMFICTX* context, char** words) try {
   Flight& flight = connection.message.emplace();
   if (stopping) return give_up(context, "a message began while the daemon was stopping");
   flight.session.emplace(host->snapshot(), Envelope{connection.client, std::string(address_in_path(words[0])),
-                                                    take_macro(context, "{auth_authen}")});
+                                                    login_of(context, connection)});
   return SMFIS_CONTINUE;
 } catch (const std::exception& error) {
   return give_up(context, error.what());
@@ -218,6 +191,10 @@ sfsistat on_mail(SMFICTX* context, char** words) try {
 
 sfsistat on_recipient(SMFICTX* context, char** words) {
   return silently(context, [&](Session& session) { session.recipient(words[0]); });
+}
+
+sfsistat on_data(SMFICTX* /*context*/) {
+  return SMFIS_CONTINUE;
 }
 
 sfsistat on_header(SMFICTX* context, char* name, char* value) {
@@ -232,7 +209,7 @@ sfsistat on_end(SMFICTX* context) try {
   Session* session = session_of(context);
   if (session == nullptr) return give_up(context, "a message ended that had not begun");
   Connection& connection = connection_of(context);
-  SessionOutcome outcome = session->finish(take_macro(context, "i"));
+  SessionOutcome outcome = session->finish(macro(context, "i"));
   const sfsistat reply = carry_out(context, outcome, session->settings());
   host->report(std::move(outcome));
   connection.message.reset();
@@ -247,7 +224,6 @@ sfsistat on_abort(SMFICTX* context) {
 }
 
 sfsistat on_close(SMFICTX* context) {
-  packet_reader.settle();
   delete static_cast<Connection*>(smfi_getpriv(context));
   smfi_setpriv(context, nullptr);
   return SMFIS_CONTINUE;
@@ -255,8 +231,8 @@ sfsistat on_close(SMFICTX* context) {
 
 }  // namespace
 
-void run_milter(int listening_socket, MilterHost& milter_host) {
-  host = &milter_host;
+bool open_milter_socket(const std::string& name) {
+  answers_data = !name.starts_with("unix:");
   smfiDesc filter{};
   filter.xxfi_name = text("nbmilter");
   filter.xxfi_version = SMFI_VERSION;
@@ -266,17 +242,21 @@ void run_milter(int listening_socket, MilterHost& milter_host) {
   filter.xxfi_helo = on_helo;
   filter.xxfi_envfrom = on_mail;
   filter.xxfi_envrcpt = on_recipient;
+  filter.xxfi_data = on_data;
   filter.xxfi_header = on_header;
   filter.xxfi_body = on_body;
   filter.xxfi_eom = on_end;
   filter.xxfi_abort = on_abort;
   filter.xxfi_close = on_close;
   smfi_setbacklog(SOMAXCONN);
-  // "fd:" is Debian's addition to libmilter.
-  if (smfi_register(filter) == MI_SUCCESS &&
-      smfi_setconn(text("fd:" + std::to_string(listening_socket))) == MI_SUCCESS) {
-    smfi_main();
-  }
+  smfi_setmaxdatasize(kMaxPacketBytes);
+  return smfi_register(filter) == MI_SUCCESS && smfi_setconn(text(name)) == MI_SUCCESS &&
+         smfi_opensocket(false) == MI_SUCCESS;
+}
+
+void run_milter(MilterHost& milter_host) {
+  host = &milter_host;
+  smfi_main();
 }
 
 void stop_taking_messages() {

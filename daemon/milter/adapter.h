@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "daemon/milter/session.h"
@@ -20,9 +21,11 @@ class MilterHost {
   virtual void report_error(std::string_view cause) = 0;
 };
 
-// Answers the MTA on a listening socket and returns only if libmilter fails. libmilter's threads cannot be
-// joined, so `host` must last until the process ends.
-void run_milter(int listening_socket, MilterHost& host);
+// Has libmilter listen on `name`, in Sendmail's spelling. It tells only syslog why it could not.
+bool open_milter_socket(const std::string& name);
+// Answers the MTA on that socket and returns only if libmilter fails. libmilter's threads cannot be joined,
+// so `host` must last until the process ends.
+void run_milter(MilterHost& host);
 
 // From now on, a new message is answered at once as on_error says, and is not in flight.
 void stop_taking_messages();

@@ -3,8 +3,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <vector>
 
+#include "core/os/open_sockets.h"
 #include "daemon/service/log.h"
 
 namespace nbmilter {
@@ -22,6 +24,15 @@ bool has_free_descriptors(size_t count, int any_open) {
     if (!taken.emplace_back(dup(any_open))) return false;
   }
   return true;
+}
+
+// A libmilter with a pool of threads queues a burst of connections for its idle ones. If those then wait for
+// the rest of a packet, the queue stands still. A new connection gets a new thread, which goes on to the
+// queue.
+void call_threads_for_unread_connections(const Listener& listener) {
+  constexpr ptrdiff_t kMostCalls = 32;
+  const ptrdiff_t unread = std::ranges::count(open_sockets(), true, &OpenSocket::is_readable);
+  for (ptrdiff_t call = 0; call < std::min(unread, kMostCalls); ++call) listener.knock();
 }
 
 }  // namespace
@@ -42,6 +53,7 @@ timespec DescriptorWatch::look() {
     log(Level::error, "out of file descriptors, so new connections must wait; raise LimitNOFILE");
   }
   if (is_short) alert_until_ = now + kAlertTime;
+  if (now >= alert_until_) call_threads_for_unread_connections(listener_);
   return now < alert_until_ ? kAlertInterval : kUsualInterval;
 }
 

@@ -1,16 +1,17 @@
-// libmilter's accept loop spins while the process has no descriptor left.
+// Looks after libmilter's descriptors where libmilter does not.
 #pragma once
 
 #include <chrono>
 #include <ctime>
 
-#include "daemon/service/sockets.h"
+#include "daemon/service/listener.h"
 
 namespace nbmilter {
 
 void raise_descriptor_limit();
 
-// Pauses the listener while descriptors are short. New connections then wait in the kernel's queue.
+// Pauses the listener while descriptors are short, since libmilter's accept loop would spin. New connections
+// then wait in the kernel's queue. Also sees that no connection stays unread.
 class DescriptorWatch {
  public:
   explicit DescriptorWatch(Listener& listener) : listener_(listener) {}

@@ -14,8 +14,8 @@
 #include "daemon/service/descriptors.h"
 #include "daemon/service/history_job.h"
 #include "daemon/service/letter_jobs.h"
+#include "daemon/service/listener.h"
 #include "daemon/service/metrics.h"
-#include "daemon/service/sockets.h"
 #include "daemon/service/store_jobs.h"
 #include "daemon/service/trap_job.h"
 #include "daemon/site/privileges.h"
@@ -161,7 +161,7 @@ void serve(const SettingsSource& read_settings, const std::filesystem::path& con
   Server server(settings);
   start_store_thread([&server] { return server.snapshot(); }, server.store_jobs(config_path));
   std::thread([&] {
-    run_milter(listener.descriptor(), server);
+    run_milter(server);
     log(Level::error, "libmilter gave up; syslog's mail facility has its reason");
     finish_log();
     _exit(EX_SOFTWARE);

@@ -82,6 +82,27 @@ def test_a_login_exempts_only_its_own_message(trained):
         assert milter.send(SPAM).headers["X-Spam"] == "Yes"
 
 
+def test_a_login_holds_for_each_message_that_names_it(trained):
+    trained.serve()
+    with trained.connect() as milter:
+        assert [milter.send(SPAM, user="ann").added for _ in range(3)] == [[], [], []]
+
+
+@pytest.mark.parametrize("tcp", [False, True])
+def test_answers_data_only_over_tcp_where_the_reply_carries_an_ack(site, tcp):
+    if tcp:
+        site.configure(listen=f"inet:127.0.0.1:{free_port()}")
+    site.serve()
+    declines_data, leaves_data_unanswered = 0x200, 0x10000
+    with site.connect() as milter:
+        assert milter.options & (declines_data | leaves_data_unanswered) == (0 if tcp else declines_data)
+
+
+def test_takes_a_header_field_past_libmilters_own_limit(trained):
+    trained.serve()
+    assert trained.send(b"X-Long: " + b"word " * 40_000 + b"\n" + SPAM).headers["X-Spam"] == "Yes"
+
+
 def test_a_connection_can_be_reused_for_another_client(trained):
     trained.configure(trusted_networks=["192.0.2.7"]).serve()
     with trained.connect() as milter:
@@ -272,6 +293,14 @@ def test_a_second_daemon_cannot_take_the_socket_but_may_have_a_dead_ones(site, n
     first.kill()
     site.serve()
     assert site.send(HAM).action == "accept"
+
+
+def test_says_why_it_cannot_listen(site):
+    site.configure(listen=f"unix:{site.dir}/nowhere/socket")
+    assert "its folder does not exist" in site.run("serve", status=os.EX_UNAVAILABLE).stderr
+    owned_folder(site.state, "nbmilter")
+    site.configure(listen=f"unix:{site.socket}")
+    assert "Permission denied" in site.run("serve", user="nbmilter", status=os.EX_NOPERM).stderr
 
 
 def test_does_not_replace_a_file_with_its_socket(site):

@@ -1,0 +1,27 @@
+#include "core/os/open_sockets.h"
+
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace nbmilter {
+
+// New descriptors take the lowest free number, so the search ends at a block of numbers with none in use.
+std::vector<OpenSocket> open_sockets() {
+  std::vector<OpenSocket> sockets;
+  std::vector<pollfd> block(static_cast<size_t>(std::clamp(sysconf(_SC_OPEN_MAX), 1L, 256L)));
+  const auto is_open = [](const pollfd& entry) { return (entry.revents & POLLNVAL) == 0; };
+  for (int next = 0;;) {
+    for (pollfd& entry : block) entry = {next++, POLLIN, 0};
+    if (poll(block.data(), block.size(), 0) < 0 || std::ranges::none_of(block, is_open)) return sockets;
+    for (const pollfd& entry : block) {
+      struct stat status {};
+      if (is_open(entry) && fstat(entry.fd, &status) == 0 && S_ISSOCK(status.st_mode))
+        sockets.push_back({entry.fd, (entry.revents & POLLIN) != 0});
+    }
+  }
+}
+
+}  // namespace nbmilter
