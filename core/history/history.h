@@ -1,4 +1,4 @@
-// What this host's daemon decided, in an SQLite file of its own (docs/history.md).
+// What this host's daemon decided, in an SQLite file of its own (docs/monitoring.md).
 #pragma once
 
 #include <filesystem>

@@ -9,7 +9,7 @@
 
 namespace nbmilter {
 
-// Who sent a message and what it says, as hashes. It is stored as it lies in memory (docs/store-format.md).
+// Who sent a message and what it says, as hashes. It is stored as it lies in memory (docs/formats.md).
 struct Fingerprint {
   // Enough to look reports up by. The links and the network cost more, and most messages match no report.
   static Fingerprint outline_of(const Message& message, const Author& author);

@@ -1,4 +1,4 @@
-// How much of a message is read. docs/reading.md states these for users.
+// How much of a message is read. docs/scoring.md states these for users.
 #pragma once
 
 #include <array>

@@ -23,7 +23,7 @@ struct Record {
   bool operator==(const Record&) const = default;
 };
 
-// Versioned, compressed and checksummed (docs/store-format.md).
+// Versioned, compressed and checksummed (docs/formats.md).
 std::string pack_record(const Record& record);
 // Nothing if it is damaged, too large for a record, or of an unknown version.
 std::optional<Record> unpack_record(std::string_view packed);

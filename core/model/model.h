@@ -40,7 +40,7 @@ class OutdatedModel : public UnusableModel {
   using UnusableModel::UnusableModel;
 };
 
-// One model file, verified and held in memory (docs/model-format.md). Immutable and thread-safe.
+// One model file, verified and held in memory (docs/formats.md). Immutable and thread-safe.
 // The factories throw a Failure that names the file if it is unreadable, damaged or too new.
 class Model {
  public:

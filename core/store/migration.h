@@ -1,4 +1,4 @@
-// From what 0.1.0 stored (docs/store-format.md).
+// From what 0.1.0 stored (docs/formats.md).
 #pragma once
 
 #include <functional>

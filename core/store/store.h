@@ -1,4 +1,4 @@
-// The store holds learned mail and the models built from it (docs/store-format.md).
+// The store holds learned mail and the models built from it (docs/formats.md).
 #pragma once
 
 #include <cstdint>

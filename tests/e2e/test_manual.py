@@ -1,4 +1,4 @@
-"""Holds the man page and the bash completion to what --help says."""
+"""Holds the man page and the bash completion to what --help says, and checks the links in the manual."""
 
 import re
 import subprocess
@@ -7,6 +7,7 @@ import pytest
 from harness.site import CHECKOUT, Site
 
 MAN_PAGE = CHECKOUT / "docs/nbmilter.8"
+PAGES = sorted([*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/*.md")])
 
 
 def listed(pattern, *command):
@@ -52,3 +53,16 @@ def test_completion_offers_commands_options_and_choices():
 
 def test_completion_leaves_paths_to_bash():
     assert completions("train", "--ham", "") == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_to_a_file_and_its_heading(page):
+    for path, anchor in re.findall(r"]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        text = (page.parent / path if path else page).read_text()
+        headings = re.findall(r"(?m)^#+ (.*)", text.lower())
+        assert anchor in ["", *(re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings)], path
+
+
+def test_the_readme_lists_every_page():
+    linked = re.findall(r"]\((docs/[^)#]+)\)", (CHECKOUT / "README.md").read_text().split("## Manual")[1])
+    assert {CHECKOUT / path for path in linked} == set(CHECKOUT.glob("docs/*.md"))

@@ -1,4 +1,4 @@
-// The fused classifier's part of a model file (docs/model-format.md).
+// The fused classifier's part of a model file (docs/formats.md).
 #pragma once
 
 #include "core/classifiers/classifier.h"

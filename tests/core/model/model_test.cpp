@@ -12,7 +12,7 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-// docs/model-format.md
+// docs/formats.md
 constexpr size_t kFormatVersionAt = 8;
 constexpr size_t kFusedVersionAt = 21;
 
