@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(nbmilter VERSION 0.1.0 DESCRIPTION "Statistical spam filter for Postfix and Sendmail" LANGUAGES C CXX)
+project(nbmilter VERSION 0.2.0 DESCRIPTION "Statistical spam filter for Postfix and Sendmail" LANGUAGES CXX)
 
 option(NBMILTER_TESTS "Build the tests and benchmarks" OFF)
 option(NBMILTER_WERROR "Make warnings errors, for development" ${NBMILTER_TESTS})
+option(NBMILTER_STATIC_ARCHIVES "Link a few libraries statically, so that commands start sooner" OFF)
 set(NBMILTER_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -26,6 +27,21 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+
+include(cmake/libraries.cmake)
+include(cmake/install_paths.cmake)
+
+# Only the headers of libpq, civetweb and libsystemd are used: each is loaded when it is first needed.
+pkg_check_modules(LIBPQ libpq)
+optional_part(POSTGRESQL "A shared store, with libpq" LIBPQ_FOUND)
+pkg_check_modules(PROMETHEUS IMPORTED_TARGET prometheus-cpp-core)
+find_path(CIVETWEB_INCLUDE_DIR civetweb.h)
+optional_part(PROMETHEUS "Metrics, with prometheus-cpp and civetweb" PROMETHEUS_FOUND CIVETWEB_INCLUDE_DIR)
+pkg_check_modules(LIBSYSTEMD libsystemd)
+optional_part(SYSTEMD "The units, with libsystemd" LIBSYSTEMD_FOUND)
+find_library(STEMMER_LIBRARY stemmer)
+find_path(STEMMER_INCLUDE_DIR libstemmer.h)
+optional_part(STEMMER "Stemming in the logistic classifier, with libstemmer" STEMMER_LIBRARY STEMMER_INCLUDE_DIR)
 
 add_subdirectory(core)
 add_subdirectory(config)

@@ -2,13 +2,10 @@
 
 #include <filesystem>
 #include <string>
-#include <string_view>
 
 #include "config/settings.h"
 
 namespace nbmilter {
-
-inline constexpr std::string_view kDefaultConfigPath = "/etc/nbmilter/nbmilter.yaml";
 
 // Both throw a Failure that gives the file, the line and the cause.
 Settings load_settings(const std::filesystem::path& path);

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "config/install_paths.h"
 #include "config/network.h"
 #include "config/socket_address.h"
 #include "core/classifiers/score.h"
@@ -48,7 +49,7 @@ struct Settings {
   std::string socket_group;
   size_t metrics_port = 0;  // 0 is off
 
-  std::filesystem::path state_dir = "/var/lib/nbmilter";
+  std::filesystem::path state_dir = kDefaultStateDir;
   std::string store;  // empty for SQLite in state_dir, or a postgresql:// URI
   TrainingSettings training;
   LearningSettings learning;

@@ -9,7 +9,8 @@
 
 #include "config/nearest_name.h"
 #include "config/number.h"
-#include "core/store/libpq.h"
+#include "core/failure.h"
+#include "core/store/postgresql.h"
 #include "core/text/ascii.h"
 #include "core/text/escape.h"
 
@@ -57,13 +58,10 @@ bool is_name_character(char c) {
 }
 
 // libpq would take a password with a slash in it for a port, so that form is looked for first.
-bool holds_password(std::string_view uri, const PQconninfoOption* option) {
+bool holds_password(std::string_view uri, const ConnectionOptions& options) {
   uri = uri.substr(0, uri.find('?')).substr(uri.find("//"));
   if (const size_t at = uri.rfind('@'); at != std::string_view::npos && uri.find(':') < at) return true;
-  for (; option != nullptr && option->keyword != nullptr; ++option) {
-    if (option->val != nullptr && std::string_view(option->keyword).ends_with("password")) return true;
-  }
-  return false;
+  return std::ranges::any_of(options, [](const auto& option) { return option.first.ends_with("password"); });
 }
 
 RecipientThresholds read_recipient_thresholds(const Value& recipient) {
@@ -165,8 +163,13 @@ std::string StoreUri::read(const Value& value) {
   if (!uri.starts_with("postgresql://") && !uri.starts_with("postgres://")) {
     value.refuse("expected a postgresql:// URI, or nothing for SQLite in state_dir");
   }
-  const auto options = connection_options(uri);
-  if (holds_password(uri, options.get())) {
+  std::optional<ConnectionOptions> options;
+  try {
+    options = connection_options(uri);
+  } catch (const Failure& no_libpq) {
+    value.refuse(no_libpq.what());
+  }
+  if (holds_password(uri, options.value_or(ConnectionOptions()))) {
     value.refuse("the URI holds a password, which any user could read here; put it in libpq's password file");
   }
   if (!options) value.refuse("libpq cannot read this URI; its form is postgresql://USER@HOST:PORT/DATABASE");

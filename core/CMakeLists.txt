@@ -1,11 +1,9 @@
-pkg_check_modules(CORE_LIBRARIES REQUIRED IMPORTED_TARGET icu-uc icu-i18n libpsl liburiparser libxxhash libzstd zlib sqlite3)
-# Only their headers: each is loaded when it is first needed.
-pkg_check_modules(LATE_LIBRARIES REQUIRED libarchive libpq)
-find_library(STEMMER_LIBRARY stemmer REQUIRED)
-# Static, with the reference BLAS: a system's OpenBLAS starts threads at load, before `serve` has blocked its
-# signals, and sums in an order of its own.
-find_library(LINEAR_LIBRARY liblinear.a REQUIRED)
-find_library(BLAS_LIBRARY libblas.a PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas NO_DEFAULT_PATH REQUIRED)
+pkg_check_modules(CORE_LIBRARIES REQUIRED IMPORTED_TARGET icu-uc liburiparser libxxhash libzstd zlib)
+pkg_check_modules(ICU_I18N REQUIRED IMPORTED_TARGET icu-i18n)
+pkg_check_modules(LIBPSL REQUIRED IMPORTED_TARGET libpsl)
+pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
+# Only its headers: it is loaded when it is first needed.
+pkg_check_modules(LIBARCHIVE REQUIRED libarchive)
 find_program(PYTHON python3 REQUIRED)
 
 # Made when configuring, so that clang-tidy finds it before any build.
@@ -13,8 +11,17 @@ execute_process(COMMAND ${PYTHON} -I ${CMAKE_CURRENT_SOURCE_DIR}/text/list_entit
                 WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} COMMAND_ERROR_IS_FATAL ANY)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+choose_sources(POSTGRESQL postgresql)
+choose_sources(STEMMER stemmer)
 add_library(nbmilter_core STATIC ${sources})
-target_include_directories(nbmilter_core PUBLIC ${PROJECT_SOURCE_DIR} ${LATE_LIBRARIES_INCLUDE_DIRS}
-                           PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(nbmilter_core PUBLIC ${PROJECT_SOURCE_DIR}
+                           PRIVATE ${LIBARCHIVE_INCLUDE_DIRS} ${LIBPQ_INCLUDE_DIRS} ${CMAKE_CURRENT_BINARY_DIR})
+link_for_quick_start(nbmilter_core PkgConfig::ICU_I18N icui18n)
+link_for_quick_start(nbmilter_core PkgConfig::LIBPSL psl idn2 unistring)
+link_for_quick_start(nbmilter_core PkgConfig::SQLITE sqlite3)
+if(WITH_STEMMER)
+  target_include_directories(nbmilter_core PRIVATE ${STEMMER_INCLUDE_DIR})
+  link_for_quick_start(nbmilter_core ${STEMMER_LIBRARY} stemmer)
+endif()
 target_link_libraries(nbmilter_core PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-                      PkgConfig::CORE_LIBRARIES ${STEMMER_LIBRARY} ${LINEAR_LIBRARY} ${BLAS_LIBRARY})
+                      PkgConfig::CORE_LIBRARIES ${CMAKE_DL_LIBS})

@@ -34,6 +34,10 @@ foreach(folder ${folders})
   endforeach()
 endforeach()
 
+# A build that leaves parts out uses these stand-ins. Linked first, they take the place of the libraries' own.
+file(GLOB_RECURSE stand_ins CONFIGURE_DEPENDS ../core/no_*.cpp ../daemon/no_*.cpp)
+target_sources(daemon_left_out_test PRIVATE ${stand_ins})
+
 file(GLOB tool_lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(tool_list ${tool_lists})
   cmake_path(GET tool_list PARENT_PATH folder)

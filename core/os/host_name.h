@@ -9,7 +9,7 @@
 namespace nbmilter {
 
 inline std::string host_name() {
-  std::array<char, HOST_NAME_MAX + 1> name{};
+  std::array<char, _POSIX_HOST_NAME_MAX + 1> name{};
   gethostname(name.data(), name.size() - 1);
   return name.data();
 }

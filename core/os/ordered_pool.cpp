@@ -1,6 +1,6 @@
 #include "core/os/ordered_pool.h"
 
-#include "core/os/parallel.h"
+#include "core/os/platform.h"
 
 namespace nbmilter {
 namespace {

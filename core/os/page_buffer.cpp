@@ -6,6 +6,8 @@
 #include <new>
 #include <utility>
 
+#include "core/os/platform.h"
+
 namespace nbmilter {
 namespace {
 
@@ -18,7 +20,7 @@ PageBuffer::PageBuffer(size_t size)
       mapping_(mmap(nullptr, mapped_size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) {
   if (mapping_ == MAP_FAILED) throw std::bad_alloc();
   data_ = static_cast<char*>(mapping_) + -reinterpret_cast<uintptr_t>(mapping_) % kHugePage;
-  madvise(data_, size_, MADV_HUGEPAGE);
+  ask_for_huge_pages(data_, size_);
 }
 
 PageBuffer::PageBuffer(PageBuffer&& other) noexcept

@@ -5,9 +5,6 @@
 
 namespace nbmilter {
 
-// The cores that this process may run on.
-size_t usable_cores();
-
 // Calls work(0) to work(count - 1) on all usable cores. The first exception stops the rest and is rethrown.
 void parallel_for(size_t count, const std::function<void(size_t)>& work);
 

@@ -1,16 +1,20 @@
+#include "core/store/postgresql.h"
+
 #include <endian.h>
 #include <fmt/format.h>
+#include <libpq-fe.h>
 #include <poll.h>
 
 #include <array>
 #include <cstdlib>
-#include <map>
 #include <vector>
 
 #include "core/os/files.h"
+#include "core/os/late_library.h"
 #include "core/store/database.h"
-#include "core/store/libpq.h"
 #include "core/text/ascii.h"
+
+#define LIBPQ(name) FROM_LIBRARY("libpq.so.5", name)
 
 namespace nbmilter {
 namespace {
@@ -72,13 +76,9 @@ struct Parameters {
 
 // Built from the parts that are no secret. libpq's own complaint about a URI may quote all of it.
 std::string public_name(const std::string& uri) {
-  const auto options = connection_options(uri);
+  auto options = connection_options(uri);
   if (!options) throw Failure(EX_CONFIG, "store: the URI is malformed");
-  std::map<std::string_view, std::string> parts;
-  for (const auto* option = options.get(); option->keyword != nullptr; ++option) {
-    if (option->val != nullptr) parts[option->keyword] = option->val;
-  }
-  return fmt::format("postgresql://{}/{}", parts["host"], parts["dbname"]);
+  return fmt::format("postgresql://{}/{}", (*options)["host"], (*options)["dbname"]);
 }
 
 std::string systemd_password() {
@@ -232,6 +232,17 @@ class Postgresql : public Database {
 };
 
 }  // namespace
+
+std::optional<ConnectionOptions> connection_options(const std::string& uri) {
+  const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> parsed(
+      LIBPQ(PQconninfoParse)(uri.c_str(), nullptr), LIBPQ(PQconninfoFree));
+  if (!parsed) return std::nullopt;
+  ConnectionOptions options;
+  for (const auto* option = parsed.get(); option->keyword != nullptr; ++option) {
+    if (option->val != nullptr) options[option->keyword] = option->val;
+  }
+  return options;
+}
 
 std::unique_ptr<Database> open_postgresql(const std::string& uri, const Timeouts& timeouts) {
   return std::make_unique<Postgresql>(uri, timeouts);

@@ -9,6 +9,7 @@
 
 #include "config/socket_address.h"
 #include "core/os/host_name.h"
+#include "core/os/platform.h"
 #include "core/text/ascii.h"
 
 namespace nbmilter {
@@ -55,8 +56,8 @@ class Instance {
 std::vector<Instance> instances_of(std::string_view program, std::string_view config_option) {
   const std::string usual_config = fmt::format("/etc/{}.conf", program);
   std::vector<Instance> instances;
-  for (const fs::path& process : fs::directory_iterator("/proc")) {
-    const std::vector<std::string> words = pieces_of(process / "cmdline", '\0');
+  for (const fs::path& file : command_line_files()) {
+    const std::vector<std::string> words = pieces_of(file, '\0');
     if (words.empty() || fs::path(words[0]).filename() != program) continue;
     const auto argument = [&](std::string_view option, const std::string& otherwise) {
       const auto found = std::ranges::find(words, option);

@@ -1,16 +1,16 @@
 #include "daemon/service/metrics.h"
 
-#include <fmt/format.h>
 #include <prometheus/counter.h>
-#include <prometheus/exposer.h>
 #include <prometheus/gauge.h>
 #include <prometheus/histogram.h>
 #include <prometheus/registry.h>
+#include <prometheus/text_serializer.h>
 
 #include <map>
 
 #include "daemon/milter/outgoing_spam.h"
 #include "daemon/service/log.h"
+#include "daemon/service/metrics_page.h"
 #include "daemon/service/recorder.h"
 
 namespace nbmilter {
@@ -119,7 +119,7 @@ struct Metrics::Series {
   prometheus::Gauge& training_due = plain_gauge("nbmilter_training_due_timestamp_seconds",
                                                 "Since when a training has been due; 0 if none is");
   std::shared_ptr<Readings> readings;
-  std::optional<prometheus::Exposer> exposer;
+  std::optional<MetricsPage> page;
 };
 
 Metrics::Metrics(size_t port, SnapshotSource snapshot) : series_(std::make_unique<Series>()) {
@@ -133,14 +133,10 @@ Metrics::Metrics(size_t port, SnapshotSource snapshot) : series_(std::make_uniqu
     series_->limits[static_cast<Limit>(index)] = &limits.Add({{"limit", std::string(kLimitNames[index])}});
   }
   series_->readings = std::make_shared<Readings>(std::move(snapshot));
-  try {
-    series_->exposer.emplace(fmt::format("127.0.0.1:{}", port));
-  } catch (const std::runtime_error&) {
-    throw Failure(EX_UNAVAILABLE,
-                  fmt::format("no metrics: cannot listen on 127.0.0.1:{}; is metrics_port in use?", port));
-  }
-  series_->exposer->RegisterCollectable(series_->registry);
-  series_->exposer->RegisterCollectable(series_->readings);
+  series_->page.emplace(port, [&series = *series_] {
+    const prometheus::TextSerializer format;
+    return format.Serialize(series.registry->Collect()) + format.Serialize(series.readings->Collect());
+  });
 }
 
 Metrics::~Metrics() = default;

@@ -1,8 +1,6 @@
 #include "daemon/service/server.h"
 
 #include <fmt/format.h>
-#include <malloc.h>
-#include <systemd/sd-daemon.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -10,6 +8,7 @@
 #include <mutex>
 #include <thread>
 
+#include "core/os/platform.h"
 #include "daemon/milter/adapter.h"
 #include "daemon/service/descriptors.h"
 #include "daemon/service/history_job.h"
@@ -17,6 +16,7 @@
 #include "daemon/service/listener.h"
 #include "daemon/service/metrics.h"
 #include "daemon/service/store_jobs.h"
+#include "daemon/service/systemd.h"
 #include "daemon/service/trap_job.h"
 #include "daemon/site/privileges.h"
 #include "daemon/site/running_daemon.h"
@@ -117,8 +117,9 @@ class Server : public MilterHost {
     if (metrics_) metrics_->set_loaded(loaded.succeeded());
     for (const Remark& remark : loaded.remarks) log(remark.level, remark.text);
     log(loaded.succeeded() ? Level::info : Level::warning, fmt::format("{} {}", event, model));
-    sd_notifyf(0, "STATUS=%s%s", info.id.empty() ? "Untrained" : model.c_str(),
-               loaded.succeeded() ? "" : "; the config or model on disk is broken, see the log");
+    tell_systemd(
+        fmt::format("STATUS={}{}", info.id.empty() ? "Untrained" : model,
+                    loaded.succeeded() ? "" : "; the config or model on disk is broken, see the log"));
   }
 
   DaemonLock lock_;
@@ -151,8 +152,7 @@ void serve(const SettingsSource& read_settings, const std::filesystem::path& con
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
   raise_descriptor_limit();
-  // Left to itself, malloc would raise this limit and keep each replaced index of corrections.
-  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  give_back_large_blocks();  // such as each replaced index of corrections
 
   const Settings settings = read_settings();
   make_state_dir(settings.state_dir);
@@ -166,7 +166,7 @@ void serve(const SettingsSource& read_settings, const std::filesystem::path& con
     finish_log();
     _exit(EX_SOFTWARE);
   }).detach();
-  sd_notify(0, "READY=1");
+  tell_systemd("READY=1");
 
   DescriptorWatch descriptors(listener);
   for (int signal = 0; signal != SIGTERM && signal != SIGINT;) {
@@ -174,7 +174,7 @@ void serve(const SettingsSource& read_settings, const std::filesystem::path& con
     signal = sigtimedwait(&signals, nullptr, &until_next_look);
     if (signal == SIGHUP || signal == SIGUSR1) server.reload(read_settings);
   }
-  sd_notify(0, "STOPPING=1");
+  tell_systemd("STOPPING=1");
   listener.close();
   drain();
   server.finish_recording();

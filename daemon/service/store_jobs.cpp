@@ -8,6 +8,7 @@
 #include "core/learning/recent_follower.h"
 #include "core/os/child.h"
 #include "core/os/host_name.h"
+#include "core/os/platform.h"
 #include "core/os/throttle.h"
 #include "core/store/hosts.h"
 #include "core/store/spool.h"
@@ -60,7 +61,7 @@ class ModelRenewer {
   void train() const {
     std::vector<std::string> words = {"nbmilter", "train", "--if-new"};
     if (!config_path_.empty()) words.insert(words.end(), {"--config", config_path_});
-    run_child("/proc/self/exe", words);
+    run_child(own_program(), words);
   }
 
   std::string config_path_;

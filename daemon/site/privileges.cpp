@@ -4,13 +4,13 @@
 #include <grp.h>
 #include <pwd.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdlib>
 
 #include "core/os/files.h"
+#include "core/os/platform.h"
 
 namespace nbmilter {
 namespace {
@@ -32,13 +32,9 @@ Identity current_identity() {
   return {geteuid(), getegid()};
 }
 
-// The system calls change one thread, where the C library's functions would change all.
 void switch_thread_to(const Identity& identity) {
   if (getuid() != 0 || current_identity() == identity) return;
-  if (syscall(SYS_setresuid, -1, 0, -1) != 0 || syscall(SYS_setresgid, -1, identity.group, -1) != 0 ||
-      syscall(SYS_setresuid, -1, identity.user, -1) != 0) {
-    fail_on_file("act as the owner of", "state_dir");
-  }
+  if (!set_thread_identity(identity.user, identity.group)) fail_on_file("act as the owner of", "state_dir");
 }
 
 void run_as(const Identity& identity, const std::function<void()>& work) {

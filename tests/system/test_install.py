@@ -15,7 +15,7 @@ usr/lib/tmpfiles.d/nbmilter.conf
 usr/share/bash-completion/completions/nbmilter
 usr/share/man/man5/nbmilter.yaml.5.gz
 usr/share/man/man8/nbmilter.8.gz
-usr/share/doc/nbmilter/install.md
+usr/share/doc/nbmilter/docs/install.md
 usr/share/nbmilter/postfix/main.cf
 usr/share/nbmilter/sendmail/nbmilter.m4
 usr/share/nbmilter/prometheus/alerts.yml

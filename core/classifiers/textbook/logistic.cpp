@@ -1,13 +1,12 @@
 // The log-odds of spam are an intercept plus a weight for each use of a word. The most frequent words have
 // a weight of their own, and all others share one.
-#include <linear.h>
-
 #include <algorithm>
 #include <array>
-#include <mutex>
 #include <unordered_map>
 
+#include "core/classifiers/textbook/regression.h"
 #include "core/classifiers/textbook/stemmed_words.h"
+#include "core/classifiers/textbook/stemmer.h"
 #include "core/classifiers/textbook/terms.h"
 #include "core/classifiers/textbook/textbook.h"
 #include "core/codec/bytes.h"
@@ -17,8 +16,6 @@ namespace nbmilter {
 namespace {
 
 constexpr uint32_t kMaxUsesPerMessage = 10;  // when the vocabulary is chosen
-constexpr double kCost = 1;                  // C, the inverse of the L2 penalty
-constexpr double kTolerance = 1e-6;
 
 constexpr std::array kSwitches = {&LogisticSettings::strip_headers,      &LogisticSettings::lower_case,
                                   &LogisticSettings::replace_urls,       &LogisticSettings::replace_numbers,
@@ -44,53 +41,36 @@ std::vector<Column> choose_vocabulary(const Corpus& corpus, const TrainingSettin
   return columns;
 }
 
-using ColumnIndex = std::unordered_map<uint64_t, int>;
+using ColumnIndex = std::unordered_map<uint64_t, size_t>;
 
 ColumnIndex index_of(std::span<const Column> columns) {
   ColumnIndex index;
-  for (size_t at = 0; at < columns.size(); ++at) index.emplace(columns[at].hash, static_cast<int>(at));
+  for (size_t at = 0; at < columns.size(); ++at) index.emplace(columns[at].hash, at);
   return index;
 }
 
-// liblinear numbers columns from 1 and ends a row with -1. After the vocabulary come the count of other
-// words and a constant, whose weight is the intercept.
-std::vector<feature_node> row_of(const std::vector<Term>& terms, const ColumnIndex& index) {
-  std::vector<feature_node> row;
+// After the vocabulary come the count of other words and a constant, whose weight is the intercept.
+std::vector<Observation::Cell> cells_of(const std::vector<Term>& terms, const ColumnIndex& index) {
+  std::vector<Observation::Cell> cells;
   double other_words = 0;
   for (const Term& term : terms) {
     const auto column = index.find(term.hash);
     if (column == index.end()) other_words += term.count;
-    if (column != index.end()) row.push_back({column->second + 1, static_cast<double>(term.count)});
+    if (column != index.end()) cells.push_back({column->second, static_cast<double>(term.count)});
   }
-  std::ranges::sort(row, {}, &feature_node::index);
-  const auto size = static_cast<int>(index.size());
-  row.insert(row.end(), {{size + 1, other_words}, {size + 2, 1}, {-1, 0}});
-  row.shrink_to_fit();
-  return row;
+  cells.insert(cells.end(), {{index.size(), other_words}, {index.size() + 1, 1}});
+  cells.shrink_to_fit();
+  return cells;
 }
 
 // One weight for each column, positive for spam.
 std::vector<double> fit(const Corpus& corpus, const TrainingSettings& settings, const ColumnIndex& index) {
-  std::vector<std::vector<feature_node>> rows(corpus.size());
-  std::vector<feature_node*> starts(corpus.size());
-  std::vector<double> labels(corpus.size());
+  std::vector<Observation> observations(corpus.size());
   parallel_for(corpus.size(), [&](size_t at) {
-    rows[at] = row_of(distinct_terms(words(read_message(corpus.record(at)), settings)), index);
-    starts[at] = rows[at].data();
-    labels[at] = corpus.label(at) == Label::spam ? 1 : -1;  // with these two, liblinear's weights are for 1
+    observations[at] = {cells_of(distinct_terms(words(read_message(corpus.record(at)), settings)), index),
+                        corpus.label(at) == Label::spam ? 1.0 : -1.0};
   });
-  const problem examples{static_cast<int>(rows.size()), static_cast<int>(index.size()) + 2, labels.data(),
-                         starts.data(), -1};
-  parameter method{};
-  method.solver_type = L2R_LR;
-  method.C = kCost;
-  method.eps = kTolerance;
-
-  static std::once_flag silenced;
-  std::call_once(silenced, [] { set_print_string_function([](const char*) {}); });
-  const std::unique_ptr<model, void (*)(model*)> fitted(::train(&examples, &method),
-                                                        [](model* done) { free_and_destroy_model(&done); });
-  return {fitted->w, fitted->w + examples.n};
+  return fit_logistic(observations, index.size() + 2);
 }
 
 Training train(const Corpus& corpus, const TrainingSettings& settings) {
@@ -114,6 +94,8 @@ class LogisticClassifier : public Classifier {
     intercept_ = reader.get<double>();
     columns_ = reader.get_array<Column>();
     index_ = index_of(columns_);
+    // A build that cannot stem must refuse the model, and not each message.
+    if (std::vector<std::string> none; steps_.stem) stem_each(none);
   }
 
   Shares weigh(const Message& message) const override {
@@ -143,7 +125,7 @@ class LogisticClassifier : public Classifier {
  private:
   const Column* column_of(const Term& term) const {
     const auto found = index_.find(term.hash);
-    return found == index_.end() ? nullptr : &columns_[static_cast<size_t>(found->second)];
+    return found == index_.end() ? nullptr : &columns_[found->second];
   }
 
   LogisticSettings steps_;

@@ -1,12 +1,10 @@
 #include "core/classifiers/textbook/stemmed_words.h"
 
-#include <libstemmer.h>
 #include <unicode/uchar.h>
 
 #include <algorithm>
-#include <memory>
-#include <new>
 
+#include "core/classifiers/textbook/stemmer.h"
 #include "core/mail/header_text.h"
 #include "core/text/ascii.h"
 #include "core/text/utf8.h"
@@ -95,19 +93,6 @@ std::vector<std::string> split_at_spaces(std::string_view text) {
     text.remove_prefix(words.back().size());
   }
   return words;
-}
-
-void stem_each(std::vector<std::string>& words) {
-  const std::unique_ptr<sb_stemmer, void (*)(sb_stemmer*)> porter(sb_stemmer_new("porter", "UTF_8"),
-                                                                  sb_stemmer_delete);
-  if (!porter) throw std::bad_alloc();
-  for (std::string& word : words) {
-    if (word.size() <= 2) continue;  // the bare algorithm makes "i" of "is", and nothing of "s"
-    const sb_symbol* stem = sb_stemmer_stem(porter.get(), reinterpret_cast<const sb_symbol*>(word.data()),
-                                            static_cast<int>(word.size()));
-    if (stem == nullptr) throw std::bad_alloc();
-    word.assign(reinterpret_cast<const char*>(stem), static_cast<size_t>(sb_stemmer_length(porter.get())));
-  }
 }
 
 }  // namespace

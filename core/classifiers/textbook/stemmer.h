@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace nbmilter {
+
+// By Porter's algorithm. In a build without libstemmer it throws Failure, even for no words.
+void stem_each(std::vector<std::string>& words);
+
+}  // namespace nbmilter
