@@ -4,7 +4,7 @@ import shutil
 import tempfile
 
 import pytest
-from harness import packages, sandbox
+from harness import libmilter, packages, sandbox
 from harness.dovecot import Dovecot
 from harness.mta import Postfix, Sendmail
 from harness.opendkim import OpenDkim
@@ -15,13 +15,28 @@ from harness.site import Site
 SANITIZER_REPORTS = sandbox.SCRATCH / "sanitizer-reports"
 
 
-def pytest_configure():
-    sandbox.enter(packages.unpacked(packages.SERVERS), packages.unpacked(packages.VERIFIER))
+def pytest_addoption(parser):
+    parser.addoption("--upstream-libmilter", action="store_true", help="use it in place of Debian's")
+
+
+def pytest_configure(config):
+    trees = [libmilter.upstream()] if config.option.upstream_libmilter else []
+    sandbox.enter(*trees, packages.unpacked(packages.SERVERS), packages.unpacked(packages.VERIFIER))
     tempfile.tempdir = None
     SANITIZER_REPORTS.mkdir()
     SANITIZER_REPORTS.chmod(0o1777)
     for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
         os.environ[name] = f"{os.environ.get(name, '')} log_path={SANITIZER_REPORTS}/report"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def the_chosen_libmilter_is_loaded(pytestconfig):
+    if pytestconfig.option.upstream_libmilter:
+        with Site() as site:
+            assert (
+                libmilter.loaded_by(site.serve().pid)
+                == (libmilter.upstream() / libmilter.IN_TREE).read_bytes()
+            )
 
 
 @pytest.fixture(autouse=True)

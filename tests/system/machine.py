@@ -51,7 +51,7 @@ def debian(requirements):
         (root / "etc/systemd/system/shell.service").write_text(SHELL_UNIT)
         return root
 
-    return packages.cached("debian", [*ESSENTIAL, *requirements, SHELL_UNIT], make)
+    return packages.cached("debian", [packages.CODENAME, *ESSENTIAL, *requirements, SHELL_UNIT], make)
 
 
 def kernel():
@@ -63,7 +63,7 @@ def kernel():
         root = packages.unpack([name for name in plan if re.match(r"linux-image-\d", name)], work)
         return next(root.glob("boot/vmlinuz-*"))
 
-    return packages.cached("kernel", [], make)
+    return packages.cached("kernel", [packages.CODENAME], make)
 
 
 class Machine(Server):

@@ -3,6 +3,7 @@
 import fcntl
 import hashlib
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -14,7 +15,11 @@ from .process import become_root
 
 CACHE = Path(os.environ.get("NBMILTER_CACHE", "/var/cache/nbmilter-tests"))
 
-SERVERS = ("postfix", "sendmail-bin", "dovecot-imapd", "dovecot-lmtpd", "dovecot-sieve", "postgresql-15")
+CODENAME = platform.freedesktop_os_release()["VERSION_CODENAME"]
+POSTGRESQL_VERSION = {"bookworm": 15, "trixie": 17}[CODENAME]
+
+POSTGRESQL = f"postgresql-{POSTGRESQL_VERSION}"
+SERVERS = ("postfix", "sendmail-bin", "dovecot-imapd", "dovecot-lmtpd", "dovecot-sieve", POSTGRESQL)
 VERIFIER = ("opendkim", "opendkim-tools", "openssl")
 
 
@@ -38,6 +43,13 @@ def cached(name: str, inputs: Sequence[str], make: Callable[[Path], Path]) -> Pa
 def refresh_lists() -> None:
     # Not checked: the lists already here may do, and a download says so if they don't.
     subprocess.run(["apt-get", "-qq", "update"], stdout=sys.stderr)
+
+
+def mirror() -> str:
+    """Where this machine's apt fetches Debian from."""
+    refresh_lists()
+    command = ["apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian", "Component: main"]
+    return subprocess.check_output(command, text=True).split()[0]
 
 
 def would_install(*apt_arguments: str) -> list[str]:
@@ -68,4 +80,17 @@ def unpacked(packages: Sequence[str]) -> Path:
         missing = (name for package in packages for name in would_install("install", package))
         return unpack({*packages, *missing}, work)
 
-    return cached(packages[0], packages, make)
+    return cached(packages[0], [CODENAME, *packages], make)
+
+
+def upstream_source(package: str, work: Path) -> Path:
+    """Downloads the authors' own archive into `work`. The machine's apt need not list sources."""
+    sources = work / "sources.list"
+    sources.write_text(f"deb-src {mirror()} {CODENAME} main\n")
+    (work / "lists/partial").mkdir(parents=True)
+    shutil.chown(work, "_apt")
+    settings = [f"Etc::SourceList={sources}", "Etc::SourceParts=-", f"State::Lists={work}/lists"]
+    apt = ["apt-get", "-qq", *(f"-oDir::{setting}" for setting in [*settings, f"Cache={work}"])]
+    subprocess.run([*apt, "update"], check=True)
+    subprocess.run([*apt, "source", "--download-only", package], cwd=work, check=True)
+    return next(path for path in work.glob("*.orig.tar.*") if path.suffix != ".asc")

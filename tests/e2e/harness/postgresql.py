@@ -11,7 +11,7 @@ from . import packages, sandbox
 from .process import Server, as_user, owned_folder
 from .waiting import wait_for
 
-PROGRAMS = "/usr/lib/postgresql/15/bin"
+PROGRAMS = f"/usr/lib/postgresql/{packages.POSTGRESQL_VERSION}/bin"
 
 
 class PostgreSQL(Server):
