@@ -4,15 +4,15 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <map>
 
 #include "config/loader.h"
+#include "core/os/files.h"
 #include "core/store/spool.h"
 #include "core/text/ascii.h"
 #include "daemon/console/times.h"
 #include "daemon/doctor/account.h"
 #include "daemon/doctor/checks.h"
-#include "daemon/doctor/printed_settings.h"
+#include "daemon/doctor/dovecot_config.h"
 #include "daemon/site/running_daemon.h"
 #include "daemon/site/site_store.h"
 
@@ -25,47 +25,19 @@ using enum Diagnosis::Grade;
 constexpr const char* kDoveconf = "/usr/bin/doveconf";
 constexpr const char* kDovecotConfig = "/etc/dovecot/dovecot.conf";
 constexpr const char* kReportGroup = "nbmilter-report";
-constexpr const char* kCopySnippet =
-    "cp /usr/share/nbmilter/dovecot/95-nbmilter.conf /etc/dovecot/conf.d/ && systemctl reload dovecot";
+constexpr const char* kSnippet = "/etc/dovecot/conf.d/95-nbmilter.conf";
 
-// Dovecot's settings for one protocol, with those of the plugin section.
-class DovecotSettings {
- public:
-  explicit DovecotSettings(const std::string& protocol) {
-    const std::vector<std::string> command = {
-        kDoveconf, "-f", "protocol=" + protocol, "mail_plugins", "mail_plugin_dir", "mail_access_groups",
-        "plugin"};
-    if (!add_printed_settings(command, values_))
-      throw Failure(EX_CONFIG, "doveconf cannot read Dovecot's configuration");
-  }
+std::string copy_snippet(bool is_2_3) {
+  return fmt::format(
+      "apt install dovecot-sieve && cp /usr/share/nbmilter/dovecot/{}/95-nbmilter.conf /etc/dovecot/conf.d/ "
+      "&& systemctl restart dovecot",
+      is_2_3 ? "2.3" : "2.4");
+}
 
-  std::string value(const std::string& name) const { return values_.contains(name) ? values_.at(name) : ""; }
-
-  bool lists(const std::string& name, const std::string& word) const {
-    std::string words = " " + value(name) + " ";
-    std::ranges::replace_if(
-        words, [](char c) { return c == ',' || c == '+'; }, ' ');
-    return contains(words, " " + word + " ");
-  }
-
-  // Whether a setting whose name starts with `prefix` names that script.
-  bool names_script(std::string_view prefix, const std::string& script) const {
-    return std::ranges::any_of(values_, [&](const auto& setting) {
-      return setting.first.starts_with(prefix) && contains(setting.second, "nbmilter/dovecot/" + script);
-    });
-  }
-
-  // Dovecot reads the numbered rules up to the first gap.
-  bool has_rule(const std::string& script) const {
-    for (int number = 1; !value(fmt::format("imapsieve_mailbox{}_name", number)).empty(); ++number) {
-      if (names_script(fmt::format("imapsieve_mailbox{}_", number), script)) return true;
-    }
-    return false;
-  }
-
- private:
-  std::map<std::string, std::string> values_;
-};
+// Each version refuses to start with the section that the other's snippet has.
+bool has_other_versions_snippet(bool is_2_3) {
+  return fs::exists(kSnippet) && contains(read_file(kSnippet), is_2_3 ? "\nsieve_script " : "\nplugin {");
+}
 
 std::string in_config(const std::string& change) {
   return change + " in Dovecot's configuration, and reload Dovecot";
@@ -78,7 +50,8 @@ void check_plugins(const DovecotSettings& imap, bool is_current, Diagnoses& foun
                      in_config(fmt::format("add {}{} to {}", sign, word, name))});
   };
   const auto require_extension = [&](const std::string& extension) {
-    if (!imap.lists("sieve_extensions", extension)) require("sieve_global_extensions", extension, "+");
+    if (!imap.lists("sieve_extensions", extension))
+      require("sieve_global_extensions", extension, imap.is_2_3() ? "+" : "");
   };
   if (!fs::exists(fs::path(imap.value("mail_plugin_dir")) / "lib95_imap_sieve_plugin.so"))
     found.push_back({fault, "its Sieve plugins are not installed", "apt install dovecot-sieve"});
@@ -139,11 +112,12 @@ std::string pattern_of(const std::vector<std::string>& folders) {
 void check_names(const DovecotSettings& imap, const Settings& settings, Diagnoses& found) {
   const auto compare = [&](const std::string& setting, const std::string& ours, const std::string& usual,
                            std::string_view harm) {
-    const std::string name = "sieve_env_nbmilter_" + setting;
-    const std::string theirs = imap.value(name).empty() ? usual : imap.value(name);
-    if (equal_ignoring_case(theirs, ours)) return;
+    const std::string section = imap.is_2_3() ? "plugin" : "sieve_environment";
+    const std::string name = (imap.is_2_3() ? "sieve_env_nbmilter_" : "nbmilter_") + setting;
+    const std::string theirs = imap.value(section + "/" + name);
+    if (equal_ignoring_case(theirs.empty() ? usual : theirs, ours)) return;
     found.push_back({fault, fmt::format("it does not follow {}, so {}", setting, harm),
-                     in_config(fmt::format("put `{} = {}` into the plugin section", name, ours))});
+                     in_config(fmt::format("put `{} = {}` into the {} section", name, ours, section))});
   };
   const HeaderNames usual;
   compare("flag_header", settings.headers.flag, usual.flag, "a header that senders can write files mail");
@@ -152,14 +126,15 @@ void check_names(const DovecotSettings& imap, const Settings& settings, Diagnose
   compare("junk_folders", pattern_of(settings.folders.junk), "", "it reports from the wrong folders");
 }
 
-void check_filing(Diagnoses& found) {
-  const DovecotSettings lmtp("lmtp");
+void check_filing(bool is_2_3, Diagnoses& found) {
+  const DovecotSettings lmtp(is_2_3, "lmtp");
   const bool has_sieve =
-      lmtp.lists("mail_plugins", "sieve") || DovecotSettings("lda").lists("mail_plugins", "sieve");
-  if (has_sieve && lmtp.names_script("sieve_", "file-spam.sieve")) return;
-  found.push_back({warning, "it does not run nbmilter's rule that files spam into Junk",
-                   in_config("unless you have a rule of your own, set sieve_before and the mail_plugins of "
-                             "LMTP as 95-nbmilter.conf does")});
+      lmtp.lists("mail_plugins", "sieve") || DovecotSettings(is_2_3, "lda").lists("mail_plugins", "sieve");
+  if (has_sieve && lmtp.runs_on_delivery("file-spam.sieve")) return;
+  found.push_back(
+      {warning, "it does not run nbmilter's rule that files spam into Junk",
+       in_config("unless you have a rule of your own, name file-spam.sieve and set the mail_plugins of "
+                 "LMTP as 95-nbmilter.conf does")});
 }
 
 Diagnosis last_report(const Settings& settings) {
@@ -182,11 +157,15 @@ Diagnosis last_report(const Settings& settings) {
 Diagnoses check_dovecot(const Settings& settings, const fs::path& config_path) {
   // Either may stay behind when Dovecot is removed.
   if (!fs::exists(kDovecotConfig) || !fs::exists(kDoveconf)) return {};
-  const DovecotSettings imap("imap");
-  const bool is_current = imap.has_rule("report.sieve");
-  if (!is_current && !imap.has_rule("report-spam.sieve")) {
-    return {{warning, "no rule in force tells nbmilter what users move to Junk",
-             fmt::format("for Dovecot 2.3: apt install dovecot-sieve && {}", kCopySnippet)}};
+  const bool is_2_3 = is_dovecot_2_3();
+  if (has_other_versions_snippet(is_2_3)) {
+    return {{fault, fmt::format("it cannot start, since {} is for another version of Dovecot", kSnippet),
+             copy_snippet(is_2_3)}};
+  }
+  const DovecotSettings imap(is_2_3, "imap");
+  const bool is_current = imap.runs_on_imap_events("report.sieve");
+  if (!is_current && !imap.runs_on_imap_events("report-spam.sieve")) {
+    return {{warning, "no rule in force tells nbmilter what users move to Junk", copy_snippet(is_2_3)}};
   }
   Diagnoses found;
   check_plugins(imap, is_current, found);
@@ -196,9 +175,9 @@ Diagnoses check_dovecot(const Settings& settings, const fs::path& config_path) {
   } else {
     found.push_back({warning,
                      "it has the rules of 0.1.0, which know only X-Spam-Flag and moves to and from Junk",
-                     kCopySnippet});
+                     copy_snippet(is_2_3)});
   }
-  check_filing(found);
+  check_filing(is_2_3, found);
   if (found.empty()) found.push_back({ok, "it files spam, and can leave reports for the store"});
   try {
     found.push_back(last_report(settings));

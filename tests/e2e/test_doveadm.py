@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from demo import made_up
+from harness.dovecot import by_version
 from harness.site import CHECKOUT
 
 USERS = ("ann@example.test", "bob@example.test")
@@ -15,6 +16,19 @@ OUR_VERDICT = b"X-Spam-Status: Yes, score=7.214 probability=0.9993 model=3fa2c1d
 # Longer than one compressed block, not UTF-8, with lines like doveadm's own, and with no last line feed.
 AWKWARD = made_up.message(made_up.ham(1, seed=7)[0].hex() * 200) + b"\xfc\n\f\nuid: 9\ntext:\nTo: a\n\nend"
 HAM, SPAM = [*made_up.ham(24), AWKWARD], made_up.spam(25)
+
+
+def location_settings(location):
+    """Takes a mail_location, which Dovecot 2.4 splits into several settings."""
+    driver, path, *options = location.split(":")
+    split = "\n".join([f"mail_driver={driver}", f"mail_path={path}", *options, ""])
+    for old, new in (
+        ("INBOX", "mail_inbox_path"),
+        ("LAYOUT", "mailbox_list_layout"),
+        ("DIRNAME", "mailbox_directory_name"),
+    ):
+        split = split.replace(f"{old}=", f"{new}=")
+    return by_version(f"mail_location = {location}\n", split)
 
 
 @pytest.fixture
@@ -25,10 +39,13 @@ def storing(dovecot):
     users.write_text("".join(f"{user}:::::::\n" for user in USERS))
     config = users.with_name("dovecot.conf")
 
+    listing = by_version(
+        f"userdb {{\n driver = passwd-file\n args = {users}\n}}\n",
+        f"userdb passwd-file {{\n passwd_file_path = {users}\n}}\n",
+    )
+
     def start(location, more=""):
-        server = dovecot(
-            f"mail_location = {location}\nuserdb {{\n driver = passwd-file\n args = {users}\n}}\n{more}"
-        )
+        server = dovecot(location_settings(location) + listing + more)
         config.unlink(missing_ok=True)
         config.symlink_to(server.config)
         return server
@@ -62,7 +79,10 @@ def assert_learns_just_that(site, *arguments):
 
 
 def compression(kind):
-    return f"mail_plugins = zlib\nplugin {{\n zlib_save = {kind}\n}}\n"
+    return by_version(
+        f"mail_plugins = zlib\nplugin {{\n zlib_save = {kind}\n}}\n",
+        f"mail_plugins = mail_compress\nmail_compress_write_method = {kind}\n",
+    )
 
 
 @pytest.mark.parametrize(
@@ -94,10 +114,13 @@ def test_encrypted_mail_takes_dovecot(site, storing):
         ["openssl", "genpkey", "-algorithm", "EC", "-pkeyopt", "group:P-256", "-out", key], check=True
     )
     subprocess.run(["openssl", "pkey", "-in", key, "-pubout", "-out", public], check=True)
-    keys = f" mail_crypt_global_private_key = <{key}\n mail_crypt_global_public_key = <{public}\n"
-    server = storing(
-        "maildir:~/Maildir", f"mail_plugins = mail_crypt\nplugin {{\n{keys} mail_crypt_save_version = 2\n}}\n"
+    keys = by_version(
+        f"plugin {{\n mail_crypt_global_private_key = <{key}\n mail_crypt_global_public_key = <{public}\n"
+        " mail_crypt_save_version = 2\n}\n",
+        f"crypt_global_public_key_file = {public}\n"
+        f"crypt_global_private_key main {{\n crypt_private_key_file = {key}\n}}\n",
     )
+    server = storing("maildir:~/Maildir", "mail_plugins = mail_crypt\n" + keys)
     fill(server)
     done = site.run("train", "--dry-run", "--mail-root", server.mail_root, status=os.EX_NOINPUT)
     assert "Dovecot has encrypted it; use `nbmilter train --dovecot`" in done.stderr

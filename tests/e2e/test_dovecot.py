@@ -8,11 +8,13 @@ from pathlib import Path
 
 import pytest
 from demo import made_up
+from harness.dovecot import VERSION, by_version
 from harness.process import as_user, owned_folder
 from harness.site import CHECKOUT
 from harness.waiting import wait_for
 
 SHIPPED = Path("/usr/share/nbmilter/dovecot")
+SNIPPET = SHIPPED / VERSION / "95-nbmilter.conf"
 CAMPAIGN = "timeshare villa cruise resort lagoon getaway cabin voyage sunset marina"
 
 # Dovecot's vsz_limit, which `learn` inherits, has no room for a sanitizer's shadow memory.
@@ -32,8 +34,8 @@ RULES_OF_0_1_0 = f"""plugin {{
 """
 
 
-def plugin(*lines):
-    return "\n".join(["plugin {", *lines, "}\n"])
+def section(name, *lines):
+    return "\n".join([name + " {", *lines, "}\n"])
 
 
 @pytest.fixture
@@ -48,8 +50,8 @@ def start_imap(trained, dovecot):
     ours.symlink_to(trained.config)
     servers = []
 
-    def start(more=""):
-        servers.append(dovecot((SHIPPED / "95-nbmilter.conf").read_text() + more))
+    def start(more="", before=""):
+        servers.append(dovecot(before + SNIPPET.read_text() + more))
         dovecots.unlink(missing_ok=True)
         dovecots.symlink_to(servers[-1].config)
         return servers[-1]
@@ -127,6 +129,25 @@ def test_two_users_get_opposite_verdicts_on_a_newsletter(trained, imap, postfix,
         assert mta.send(second, recipients=[user])[0] == 250
     assert len(imap.stored(2, ann, wanted)) == len(imap.stored(2, bob, usual)) == 2
     assert imap.stored(0, ann, usual) == imap.stored(0, bob, wanted) == []
+
+
+@within_dovecots_memory_limit
+def test_the_snippet_adds_to_debians_own_settings_and_to_a_users_script(trained, start_imap, postfix):
+    # All but the accounts and the certificate. Mail goes into mbox files, with the inbox in /var/mail.
+    stock = "!include /usr/share/dovecot/conf.d/{10-mail,10-master,15-*,20-*,90-*}.conf\n"
+    keep_the_domain = by_version("", section("protocol lmtp", "auth_username_format = %{user}"))
+    imap = start_imap(keep_the_domain, before=stock)
+    home = owned_folder(imap.mail_root / "user@example.test", "vmail")
+    owned_folder(Path("/var/mail"), "vmail")
+    (home / ".dovecot.sieve").write_text('require ["fileinto", "mailbox"]; fileinto :create "Mine";')
+    mta = postfix(lmtp=imap.lmtp)
+    assert (mta.send(TAGGED + made_up.spam(1, seed=1)[0])[0], mta.send(made_up.message())[0]) == (250, 250)
+    mta.wait_for_log("status=sent", 2)
+    imap.move("Junk", "INBOX")
+    assert counts(trained) == (1, 0)
+    imap.move("Mine", "Junk")
+    assert counts(trained) == (1, 1)
+    assert [grade for grade, *_ in findings(trained)] == ["ok", "ok"]
 
 
 @within_dovecots_memory_limit
@@ -213,9 +234,11 @@ def test_doctors_lines_make_dovecot_follow_custom_names(trained, start_imap, pos
     trained.configure(flag_header="X-Nb-Flag", status_header="X-Nb", junk_folders=["Müll (alt)", "A/B"])
     trained.configure(socket_mode="0666").serve()
     start_imap()
-    lines = [re.findall("`(.*)`", fix)[0] for grade, _, fix in findings(trained) if grade == "FAULT"]
-    assert len(lines) == 3
-    imap = start_imap(plugin(*lines))
+    fixes = [
+        re.search(r"`(.*)` into the (\w+) ", fix) for grade, _, fix in findings(trained) if grade == "FAULT"
+    ]
+    assert len(fixes) == 3
+    imap = start_imap("".join(section(fix[2], fix[1]) for fix in fixes))
     assert [grade for grade, *_ in findings(trained)] == ["ok", "ok"]
 
     mta = postfix(trained.address, lmtp=imap.lmtp)
@@ -233,25 +256,28 @@ def test_doctors_lines_make_dovecot_follow_custom_names(trained, start_imap, pos
         assert runs() == ["spam", "ham"]
 
 
-@within_dovecots_memory_limit
-def test_the_rules_of_0_1_0_go_on_working_until_they_are_replaced(trained, start_imap, postfix):
-    imap = start_imap(RULES_OF_0_1_0)
-    trained.configure(socket_mode="0666").serve()
-    mta = postfix(trained.address, lmtp=imap.lmtp)
-    assert mta.send(made_up.spam(1, seed=1)[0])[0] == 250
-    imap.stored(1, folder="Junk")
-    imap.move("Junk", "INBOX")
-    assert counts(trained) == (1, 0)
-    imap.move("INBOX", "Junk")
-    assert counts(trained) == (0, 1)
-    grade, text, _ = findings(trained)[0]
-    assert grade == "warning" and "0.1.0" in text
+# Dovecot 2.4 cannot read these rules, and the package exchanges them.
+if VERSION == "2.3":
 
-    # The user keeps the rule that was compiled under the old settings.
-    upgraded = start_imap(plugin("sieve_env_nbmilter_flag_header = X-Nb-Flag"))
-    subprocess.run(["cp", "-a", imap.mail_root / "user@example.test", upgraded.mail_root], check=True)
-    assert postfix(lmtp=upgraded.lmtp).send(b"X-Nb-Flag: YES\n" + made_up.message())[0] == 250
-    upgraded.stored(2, folder="Junk")
+    @within_dovecots_memory_limit
+    def test_the_rules_of_0_1_0_go_on_working_until_they_are_replaced(trained, start_imap, postfix):
+        imap = start_imap(RULES_OF_0_1_0)
+        trained.configure(socket_mode="0666").serve()
+        mta = postfix(trained.address, lmtp=imap.lmtp)
+        assert mta.send(made_up.spam(1, seed=1)[0])[0] == 250
+        imap.stored(1, folder="Junk")
+        imap.move("Junk", "INBOX")
+        assert counts(trained) == (1, 0)
+        imap.move("INBOX", "Junk")
+        assert counts(trained) == (0, 1)
+        grade, text, _ = findings(trained)[0]
+        assert grade == "warning" and "0.1.0" in text
+
+        # The user keeps the rule that was compiled under the old settings.
+        upgraded = start_imap(section("plugin", "sieve_env_nbmilter_flag_header = X-Nb-Flag"))
+        subprocess.run(["cp", "-a", imap.mail_root / "user@example.test", upgraded.mail_root], check=True)
+        assert postfix(lmtp=upgraded.lmtp).send(b"X-Nb-Flag: YES\n" + made_up.message())[0] == 250
+        upgraded.stored(2, folder="Junk")
 
 
 @within_dovecots_memory_limit
@@ -263,21 +289,41 @@ def test_doctor_says_when_the_last_report_came(trained, imap):
     assert re.fullmatch(r"the last report from a user came at 20\S+, .* ago", findings(trained)[-1][1])
 
 
+def test_doctor_names_the_snippet_for_this_version(trained, start_imap):
+    config = start_imap().config
+    in_force = Path("/etc/dovecot/conf.d", SNIPPET.name)
+    in_force.parent.mkdir(exist_ok=True)
+    config.write_text(config.read_text().replace(SNIPPET.read_text(), f"!include_try {in_force}\n"))
+    assert findings(trained)[0][0] == "warning" and f"cp {SNIPPET} " in findings(trained)[0][2]
+    shutil.copy(SHIPPED / by_version("2.4", "2.3") / SNIPPET.name, in_force)
+    assert subprocess.run(["doveconf", "-n"], capture_output=True).returncode != 0
+    ((grade, text, fix),) = findings(trained)
+    assert grade == "FAULT" and "another version" in text
+    subprocess.run(re.search("cp [^&]*", fix)[0], shell=True, check=True)
+    assert [grade for grade, *_ in findings(trained)] == ["ok", "ok"]
+    in_force.unlink()
+
+
+def without(word):
+    """The change to the snippet that takes a word out of its list."""
+    return by_version((word, "other"), (f"{word} = yes", f"{word} = no"))
+
+
 def test_doctor_finds_each_break_on_the_way_to_the_store(trained, start_imap):
     assert findings(trained) == []
     config = start_imap().config
     sound = config.read_text()
-    for old, new, finding in [
-        ("$mail_plugins imap_sieve", "", "FAULT .* mail_plugins lacks imap_sieve"),
-        (" sieve_extprograms", "", "FAULT .* lacks sieve_extprograms"),
-        (" +vnd.dovecot.environment", "", "FAULT .* lacks vnd.dovecot.environment"),
-        ("groups nbmilter-report", "groups", "FAULT .* mail_access_groups lacks"),
-        (f"bin_dir = {SHIPPED}", "bin_dir = /usr/lib", "FAULT .* cannot run /usr/lib/nbmilter-report"),
-        ("imapsieve_mailbox1", "imapsieve_mailbox2", "warning no rule in force"),
-        ("sieve_before =", "#", "warning .* files spam"),
-        ("plugin {", "plugin", "FAULT doveconf cannot read"),
+    for change, finding in [
+        (without("imap_sieve"), "FAULT .* mail_plugins lacks imap_sieve"),
+        (without("sieve_extprograms"), "FAULT .* lacks sieve_extprograms"),
+        (without("vnd.dovecot.environment"), "FAULT .* lacks vnd.dovecot.environment"),
+        (without("nbmilter-report"), "FAULT .* mail_access_groups lacks"),
+        ((f"bin_dir = {SHIPPED}", "bin_dir = /usr/lib"), "FAULT .* cannot run /usr/lib/nbmilter-report"),
+        (by_version(("imapsieve_mailbox1", "imapsieve_mailbox2"), ("cause = copy", "#")), "warning no rule"),
+        (("file-spam.sieve", "mine.sieve"), "warning .* files spam"),
+        (("protocol lda {", "protocol lda"), "FAULT doveconf cannot read"),
     ]:
-        config.write_text(sound.replace(old, new))
+        config.write_text(sound.replace(*change))
         assert re.match(finding, " ".join(findings(trained)[0]))
     config.write_text(sound)
 

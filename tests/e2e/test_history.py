@@ -19,6 +19,7 @@ from pathlib import Path
 
 import pytest
 from demo import made_up
+from harness.dovecot import by_version
 from harness.process import free_port
 from harness.site import CHECKOUT
 from harness.waiting import wait_for
@@ -268,9 +269,11 @@ def test_released_mail_is_taught_and_reaches_the_inbox(site, postfix, dovecot):
     site.configure(reject_threshold=None, quarantine_threshold=0.8)
     site.configure(recipient_thresholds={"other.test": {"quarantine_threshold": "off"}}).serve()
     rule = shutil.copy(CHECKOUT / "config/dovecot/file-spam.sieve", site.dir)
-    imap = dovecot(
-        f"protocol lmtp {{\nmail_plugins = sieve\n}}\nplugin {{\nsieve_before = {rule};bindir=~/bin\n}}\n"
+    script = by_version(
+        f"plugin {{\nsieve_before = {rule};bindir=~/bin\n}}\n",
+        f"sieve_script rule {{\ntype = before\npath = {rule}\nbin_path = ~/bin\n}}\n",
     )
+    imap = dovecot("protocol lmtp {\nmail_plugins = sieve\n}\n" + script)
     server = postfix(site.address, lmtp=imap.lmtp)
     queue_id = hold(site, server)
     site.run("release", "--queue-id", queue_id, env=server.environment, user="vmail", status=os.EX_NOPERM)

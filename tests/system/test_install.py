@@ -19,7 +19,8 @@ usr/share/doc/nbmilter/docs/install.md
 usr/share/nbmilter/postfix/main.cf
 usr/share/nbmilter/sendmail/nbmilter.m4
 usr/share/nbmilter/prometheus/alerts.yml
-usr/share/nbmilter/dovecot/95-nbmilter.conf
+usr/share/nbmilter/dovecot/2.3/95-nbmilter.conf
+usr/share/nbmilter/dovecot/2.4/95-nbmilter.conf
 usr/share/nbmilter/dovecot/nbmilter-report
 """.split()
 

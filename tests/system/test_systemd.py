@@ -9,13 +9,14 @@ import subprocess
 import pytest
 from demo import made_up
 from demo.milter import events, packet
+from harness import packages
+from harness.postgresql import PROGRAMS as POSTGRESQL
 from harness.site import CHECKOUT
 from harness.waiting import wait_for
 from machine import Machine, debian
 
 CONFIG = "/etc/nbmilter/nbmilter.yaml"
 UNITS = "nbmilter.service nbmilter-train.timer"
-POSTGRESQL = "/usr/lib/postgresql/15/bin"
 
 
 def conversation(message):
@@ -32,16 +33,28 @@ def write_next_version(package, scratch, target):
     subprocess.run(["dpkg-deb", "-Znone", "--build", scratch, target], check=True)
 
 
+def write_stand_in_for_dovecot(version, scratch, target):
+    """A Debian release has only one version of the real package."""
+    for folder in ("DEBIAN", "usr/sbin"):
+        (scratch / folder).mkdir(parents=True)
+    (scratch / "usr/sbin/dovecot").write_text(version)
+    fields = f"Package: dovecot-core\nVersion: 1:{version}.1\nArchitecture: all\n"
+    (scratch / "DEBIAN/control").write_text(fields + "Maintainer: root\nDescription: a stand-in\n")
+    subprocess.run(["dpkg-deb", "-Znone", "--build", scratch, target], check=True)
+
+
 @pytest.fixture(scope="module")
 def booted(package):
     depends = subprocess.check_output(["dpkg-deb", "--field", package, "Depends"], text=True).strip()
     with Machine() as machine:
         root = machine.dir / "root"
-        subprocess.run(["cp", "-a", debian([depends, "postgresql-15"]), root], check=True)
+        subprocess.run(["cp", "-a", debian([depends, packages.POSTGRESQL]), root], check=True)
         files = root / "srv"
         files.mkdir(exist_ok=True)
         shutil.copy(package, files / "this.deb")
         write_next_version(package, machine.dir / "next", files / "next.deb")
+        for version in ("2.3", "2.4"):
+            write_stand_in_for_dovecot(version, machine.dir / version, files / f"dovecot-{version}.deb")
         for label, make in (("ham", made_up.ham), ("spam", made_up.spam)):
             made_up.write_mbox(files / f"{label}.mbox", make(100))
             made_up.write_folder(files / f"new-{label}", make(3, seed=1))
@@ -181,6 +194,20 @@ def test_an_upgrade_keeps_the_config_and_the_store_and_restarts(machine):
     assert daemon_pid(machine) not in (0, pid)
     assert "prior: 0.4" in machine.run(f"cat {CONFIG}")
     assert verdict(machine, "spam").endswith(old)
+
+
+def test_an_upgrade_of_either_package_exchanges_a_snippet_that_dovecot_cannot_read(machine):
+    snippet, shipped = "/etc/dovecot/conf.d/95-nbmilter.conf", "/usr/share/nbmilter/dovecot"
+    machine.run(f"""install -D {shipped}/2.3/95-nbmilter.conf {snippet}
+        sed -i 's/#\\(sieve_env_nbmilter_flag_header =\\).*/\\1 X-Nb/' {snippet}; cp {snippet} /srv/edited
+        dpkg --install /srv/dovecot-2.3.deb; cmp /srv/edited {snippet}""")
+    expected = machine.run(f"cat {shipped}/2.4/95-nbmilter.conf")
+    expected += "\nsieve_environment {\n  nbmilter_flag_header = X-Nb\n}"
+    for package in ("dovecot-2.4", "next"):
+        said = machine.run(f"cp /srv/edited {snippet}; dpkg --install /srv/{package}.deb")
+        assert "is now the one for 2.4" in said
+        assert machine.run(f"cmp /srv/edited {snippet}.dovecot-2.3; cat {snippet}") == expected
+    assert "nbmilter:" not in machine.run("dpkg --install /srv/dovecot-2.4.deb")
 
 
 def test_removal_stops_everything_and_reinstalling_finds_the_config_and_the_store(machine):

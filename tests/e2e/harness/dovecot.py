@@ -5,8 +5,16 @@ import imaplib
 import re
 from pathlib import Path
 
+from .packages import CODENAME
 from .process import Server, free_port, owned_folder
-from .waiting import DEADLINE, wait_for
+from .waiting import DEADLINE, T, wait_for
+
+VERSION = {"bookworm": "2.3", "trixie": "2.4"}[CODENAME]
+
+
+def by_version(for_2_3: T, for_2_4: T) -> T:
+    """Dovecot 2.4 changed the language of its configuration."""
+    return for_2_3 if VERSION == "2.3" else for_2_4
 
 
 def _on_the_wire(folder: str) -> str:
@@ -72,16 +80,8 @@ class Dovecot(Server):
             return {flag.decode() for flag in imaplib.ParseFlags(fetched)} - {"\\Recent"}
 
     def _base_config(self) -> str:
-        return f"""\
-base_dir = {self.dir}/run
-state_dir = {self.dir}/state
-log_path = {self.log_file}
-listen = 127.0.0.1
-protocols = imap lmtp
-ssl = no
+        for_2_3 = f"""\
 disable_plaintext_auth = no
-first_valid_uid = 1
-postmaster_address = postmaster@example.test
 mail_location = maildir:~/Maildir
 passdb {{
   driver = static
@@ -91,6 +91,37 @@ userdb {{
   driver = static
   args = uid=vmail gid=vmail home={self.mail_root}/%u allow_all_users=yes
 }}
+"""
+        for_2_4 = f"""\
+dovecot_config_version = 2.4.0
+dovecot_storage_version = 2.4.0
+auth_allow_cleartext = yes
+mail_driver = maildir
+mail_path = ~/Maildir
+passdb static {{
+  fields {{
+    nopassword = yes
+  }}
+}}
+userdb static {{
+  allow_all_users = yes
+  fields {{
+    uid = vmail
+    gid = vmail
+    home = {self.mail_root}/%{{user}}
+  }}
+}}
+"""
+        return f"""\
+{by_version(for_2_3, for_2_4)}
+base_dir = {self.dir}/run
+state_dir = {self.dir}/state
+log_path = {self.log_file}
+listen = 127.0.0.1
+protocols = imap lmtp
+ssl = no
+first_valid_uid = 1
+postmaster_address = postmaster@example.test
 service imap-login {{
   inet_listener imap {{
     port = {self.port}
