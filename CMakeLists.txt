@@ -31,7 +31,7 @@ find_package(nlohmann_json REQUIRED)
 include(cmake/libraries.cmake)
 include(cmake/install_paths.cmake)
 
-# Only the headers of libpq, civetweb and libsystemd are used: each is loaded when it is first needed.
+# Of these, only prometheus-cpp is linked. The others are loaded when they are first needed.
 pkg_check_modules(LIBPQ libpq)
 optional_part(POSTGRESQL "A shared store, with libpq" LIBPQ_FOUND)
 pkg_check_modules(PROMETHEUS IMPORTED_TARGET prometheus-cpp-core)
@@ -39,7 +39,7 @@ find_path(CIVETWEB_INCLUDE_DIR civetweb.h)
 optional_part(PROMETHEUS "Metrics, with prometheus-cpp and civetweb" PROMETHEUS_FOUND CIVETWEB_INCLUDE_DIR)
 pkg_check_modules(LIBSYSTEMD libsystemd)
 optional_part(SYSTEMD "The units, with libsystemd" LIBSYSTEMD_FOUND)
-find_library(STEMMER_LIBRARY stemmer)
+find_library(STEMMER_LIBRARY libstemmer.so)
 find_path(STEMMER_INCLUDE_DIR libstemmer.h)
 optional_part(STEMMER "Stemming in the logistic classifier, with libstemmer" STEMMER_LIBRARY STEMMER_INCLUDE_DIR)
 

@@ -21,7 +21,10 @@ link_for_quick_start(nbmilter_core PkgConfig::LIBPSL psl idn2 unistring)
 link_for_quick_start(nbmilter_core PkgConfig::SQLITE sqlite3)
 if(WITH_STEMMER)
   target_include_directories(nbmilter_core PRIVATE ${STEMMER_INCLUDE_DIR})
-  link_for_quick_start(nbmilter_core ${STEMMER_LIBRARY} stemmer)
+  # Systems differ on the name by which it is loaded.
+  execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${STEMMER_LIBRARY} OUTPUT_VARIABLE headers COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX REPLACE ".*SONAME +([^\n]+).*" "\\1" soname "${headers}")
+  set_property(SOURCE classifiers/textbook/stemmer.cpp PROPERTY COMPILE_DEFINITIONS NBMILTER_STEMMER_FILE="${soname}")
 endif()
 target_link_libraries(nbmilter_core PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
                       PkgConfig::CORE_LIBRARIES ${CMAKE_DL_LIBS})

@@ -36,7 +36,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # dpkg-shlibdeps cannot see the libraries that are loaded late.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
-       "libarchive13t64 | libarchive13" libcivetweb1 libpq5 libsystemd0
+       "libarchive13t64 | libarchive13" libcivetweb1 libpq5 libstemmer0d libsystemd0
        procps "systemd | systemd-sysusers" "systemd | systemd-tmpfiles")
 set(CPACK_DEBIAN_PACKAGE_ENHANCES "postfix, sendmail, dovecot-sieve")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)

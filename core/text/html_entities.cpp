@@ -10,9 +10,10 @@
 namespace nbmilter {
 namespace {
 
+// It holds no pointer, since the loader would have to adjust each one at every start.
 struct NamedEntity {
-  std::string_view name;  // with its ';', but the oldest are also listed without
-  std::string_view text;
+  char name[33];  // with its ';', but the oldest are also listed without
+  char text[7];
 };
 
 constexpr NamedEntity kEntities[] = {
@@ -21,7 +22,7 @@ constexpr NamedEntity kEntities[] = {
 
 constexpr size_t kMaxReference = 34;
 
-// Narrows the sorted list byte by byte. `text` is ASCII. Null if no name starts it.
+// Narrows the sorted list byte by byte. `text` is ASCII, with no zero byte. Null if no name starts it.
 const NamedEntity* longest_match(std::string_view text) {
   static const auto kFirstWith = [] {
     std::array<const NamedEntity*, 129> first{};
@@ -37,14 +38,12 @@ const NamedEntity* longest_match(std::string_view text) {
   const NamedEntity* last = kFirstWith[initial + 1];
   const NamedEntity* match = nullptr;
   for (size_t at = 1; at < text.size() && first != last; ++at) {
-    const auto byte_at = [at](const NamedEntity& entity) {
-      return at < entity.name.size() ? entity.name[at] : '\0';
-    };
+    const auto byte_at = [at](const NamedEntity& entity) { return entity.name[at]; };
     first = std::partition_point(first, last,
                                  [&](const NamedEntity& entity) { return byte_at(entity) < text[at]; });
     last = std::partition_point(first, last,
                                 [&](const NamedEntity& entity) { return byte_at(entity) == text[at]; });
-    if (first != last && first->name.size() == at + 1) match = first;
+    if (first != last && first->name[at + 1] == '\0') match = first;
   }
   return match;
 }
@@ -107,14 +106,11 @@ bool EntityDecoder::resolve(char next) {
   if (next == ';') reference_ += next;
   const std::string_view name = std::string_view(reference_).substr(1);
   const NamedEntity* entity = longest_match(name);
-  if (entity != nullptr && in_attribute_ && !entity->name.ends_with(';') &&
-      (entity->name != name || next == '=')) {
-    entity = nullptr;
-  }
-  if (entity == nullptr) {
+  const std::string_view matched = entity != nullptr ? entity->name : "";
+  if (entity == nullptr || (in_attribute_ && !matched.ends_with(';') && (matched != name || next == '='))) {
     decoded_ += reference_;
   } else {
-    decoded_.append(entity->text).append(name.substr(entity->name.size()));
+    decoded_.append(entity->text).append(name.substr(matched.size()));
   }
   reference_.clear();
   return next == ';';

@@ -4,7 +4,7 @@ import re
 
 from demo import made_up
 
-UNNEEDED = "archive civetweb crypto curl pq spdlog ssl systemd".split()
+UNNEEDED = "archive civetweb crypto curl pq spdlog ssl stemmer systemd".split()
 
 
 def test_classify_loads_no_library_that_only_other_commands_need(trained, monkeypatch):

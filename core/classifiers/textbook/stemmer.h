@@ -5,7 +5,7 @@
 
 namespace nbmilter {
 
-// By Porter's algorithm. In a build without libstemmer it throws Failure, even for no words.
+// By Porter's algorithm. Without libstemmer it throws Failure, even for no words.
 void stem_each(std::vector<std::string>& words);
 
 }  // namespace nbmilter
