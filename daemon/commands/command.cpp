@@ -28,7 +28,7 @@ constexpr std::array kCommands = {
     Command{"train", "Add mail to the store, then build the model from the store", train_command},
     Command{"classify", "Score messages, one result a line", classify_command},
     Command{"explain", "Show what was read from a message and what weighed most", explain_command},
-    Command{"learn", "Record messages as spam or ham for the next training", learn_command},
+    Command{"learn", "Report messages as spam or ham, to correct later verdicts", learn_command},
     Command{"forget", "Remove messages from the store", forget_command},
     Command{"accept", "Use labels that training has set aside", accept_command},
     Command{"export", "Write the store's mail to mbox files", export_command},

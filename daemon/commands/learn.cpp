@@ -123,7 +123,9 @@ Action learn_command(Arguments& arguments) {
                  "With --ham: record nothing if this is Trash or Junk");
   options->mail.declare_paths(arguments);
   options->past.declare(arguments);
-  arguments.examples("The model changes at the next `nbmilter train`, which the timer runs.");
+  arguments.examples(
+      "Verdicts on similar mail change within seconds: for that user, or for everybody without --user.\n"
+      "The model changes at the next `nbmilter train`, which the timer runs.");
   return [options](const Invocation& invocation) { return learn(*options, invocation.settings()); };
 }
 
