@@ -49,10 +49,12 @@ int add_named_messages(const Options& options, const Settings& settings, std::ve
   return status;
 }
 
-void print_outcome(const std::vector<Entry>& labels, size_t messages, const Options& options,
-                   Database& store) {
-  fmt::print("{} {} message{}.\n", options.dry_run ? "Would forget" : "Forgot", messages,
-             messages == 1 ? "" : "s");
+void print_outcome(const std::vector<Entry>& labels, size_t messages, size_t correspondents,
+                   const Options& options, Database& store) {
+  const char* forgot = options.dry_run ? "Would forget" : "Forgot";
+  fmt::print("{} {} message{}.\n", forgot, messages, messages == 1 ? "" : "s");
+  if (correspondents > 0)
+    fmt::print("{} {} correspondent{}.\n", forgot, correspondents, correspondents == 1 ? "" : "s");
   if (options.picks_labels() && labels.size() > messages) {
     fmt::print("{} back {} more labels, of mail that is also known from elsewhere.\n",
                options.dry_run ? "Would take" : "Took", labels.size() - messages);
@@ -103,25 +105,27 @@ int forget(const Options& options, const Settings& settings) {
       staying.insert(std::move(entry.id));
     }
   }
+  // Some recent rows have no label: retention has removed it, or they never had one.
+  std::vector<RecentRow> recent;
+  for_each_recent(database, [&](const RecentRow& row) {
+    if (row.kind == RecentRow::Kind::letter_key) return;
+    const Entry as_label{.id = row.key, .user = row.user, .learned_at = row.learned_at};
+    if (options.picks_labels() ? filter.matches(as_label) : ids.contains(row.key)) recent.push_back(row);
+  });
+  const size_t correspondents = std::ranges::count(recent, RecentRow::Kind::correspondent, &RecentRow::kind);
   if (options.dry_run) {
     const size_t messages = std::ranges::count_if(
         one_label_each(labels), [&](const Entry& entry) { return !staying.contains(entry.id); });
-    print_outcome(labels, messages, options, database);
+    print_outcome(labels, messages, correspondents, options, database);
     forget_history(filter, true, settings);
     return status;
   }
   const size_t messages = forget_labels(database, labels, current_time());
-  // Some recent rows have no label: retention has removed it, or they never had one.
-  for_each_recent(database, [&](const RecentRow& row) {
-    if (row.kind == RecentRow::Kind::letter_key) return;
-    const Entry as_label{.id = row.key, .user = row.user, .learned_at = row.learned_at};
-    if (options.picks_labels() ? filter.matches(as_label) : ids.contains(row.key))
-      remove_recent(database, row);
-  });
+  for (const RecentRow& row : recent) remove_recent(database, row);
   // Also those that are not in the store, since a report may still be on its way.
   for (const std::string& id : ids) bar(database, id, current_time());
   transaction.commit();
-  print_outcome(labels, messages, options, database);
+  print_outcome(labels, messages, correspondents, options, database);
 
   // A running daemon renews its copy by itself.
   if (!find_running_daemon(settings.state_dir)) RecentCopy(settings.state_dir).remove();
