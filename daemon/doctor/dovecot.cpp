@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "config/install_paths.h"
 #include "config/loader.h"
 #include "core/os/files.h"
 #include "core/store/spool.h"
@@ -25,18 +26,19 @@ using enum Diagnosis::Grade;
 constexpr const char* kDoveconf = "/usr/bin/doveconf";
 constexpr const char* kDovecotConfig = "/etc/dovecot/dovecot.conf";
 constexpr const char* kReportGroup = "nbmilter-report";
-constexpr const char* kSnippet = "/etc/dovecot/conf.d/95-nbmilter.conf";
+constexpr const char* kSnippetInForce = "/etc/dovecot/conf.d/95-nbmilter.conf";
 
 std::string copy_snippet(bool is_2_3) {
   return fmt::format(
-      "apt install dovecot-sieve && cp /usr/share/nbmilter/dovecot/{}/95-nbmilter.conf /etc/dovecot/conf.d/ "
+      "apt install dovecot-sieve && cp {}/dovecot/{}/95-nbmilter.conf /etc/dovecot/conf.d/ "
       "&& systemctl restart dovecot",
-      is_2_3 ? "2.3" : "2.4");
+      kSnippetFolder, is_2_3 ? "2.3" : "2.4");
 }
 
 // Each version refuses to start with the section that the other's snippet has.
 bool has_other_versions_snippet(bool is_2_3) {
-  return fs::exists(kSnippet) && contains(read_file(kSnippet), is_2_3 ? "\nsieve_script " : "\nplugin {");
+  return fs::exists(kSnippetInForce) &&
+         contains(read_file(kSnippetInForce), is_2_3 ? "\nsieve_script " : "\nplugin {");
 }
 
 std::string in_config(const std::string& change) {
@@ -74,9 +76,9 @@ void check_files(const DovecotSettings& imap, const Settings& settings, const fs
   const Account reporter{"", static_cast<uid_t>(-1), {reporters->gr_gid}};
   const fs::path program = fs::path(imap.value("sieve_pipe_bin_dir")) / "nbmilter-report";
   if (!program.is_absolute() || !reporter.obstacle(program, R_OK | X_OK).empty()) {
-    found.push_back(
-        {fault, fmt::format("reports are lost, since it cannot run {}", program.string()),
-         "copy /usr/share/nbmilter/dovecot/nbmilter-report into sieve_pipe_bin_dir, with mode 755"});
+    found.push_back({fault, fmt::format("reports are lost, since it cannot run {}", program.string()),
+                     fmt::format("copy {}/dovecot/nbmilter-report into sieve_pipe_bin_dir, with mode 755",
+                                 kSnippetFolder)});
   }
   if (fs::weakly_canonical(config_path) != fs::weakly_canonical(kDefaultConfigPath)) {
     found.push_back({warning, fmt::format("its reports follow {}, not this config", kDefaultConfigPath),
@@ -159,7 +161,8 @@ Diagnoses check_dovecot(const Settings& settings, const fs::path& config_path) {
   if (!fs::exists(kDovecotConfig) || !fs::exists(kDoveconf)) return {};
   const bool is_2_3 = is_dovecot_2_3();
   if (has_other_versions_snippet(is_2_3)) {
-    return {{fault, fmt::format("it cannot start, since {} is for another version of Dovecot", kSnippet),
+    return {{fault,
+             fmt::format("it cannot start, since {} is for another version of Dovecot", kSnippetInForce),
              copy_snippet(is_2_3)}};
   }
   const DovecotSettings imap(is_2_3, "imap");
