@@ -165,7 +165,9 @@ def test_holds_a_thousand_messages_open_at_once(trained):
         for milter in milters:
             milter.play(script[:-1])
         assert all(milter.play(script[-1:]) == expected for milter in milters)
-    assert process_status(daemon, "VmHWM") - before < 50_000
+        threads = process_status(daemon, "Threads")
+    # Upstream's libmilter has a thread for each connection, and Debian's has a few in all.
+    assert process_status(daemon, "VmHWM") - before < 50_000 + 75 * threads
 
 
 @pytest.mark.unsanitized

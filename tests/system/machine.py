@@ -42,10 +42,9 @@ def debian(requirements):
                 status.write(f"{fields}Status: install ok installed\n\n")
         for name in ("passwd", "group"):
             shutil.copy(root / f"usr/share/base-passwd/{name}.master", root / "etc" / name)
-        # Two links that the packages' own scripts would have made.
+        # A link that the packages' own scripts would have made.
         (root / "var/run").rmdir()
         (root / "var/run").symlink_to("/run")
-        (root / "usr/lib/x86_64-linux-gnu/libblas.so.3").symlink_to("blas/libblas.so.3")
         (root / "etc/machine-id").write_text(f"{1:032}\n")
         (root / "etc/hosts").write_text("127.0.0.1 localhost\n")
         (root / "etc/systemd/system/shell.service").write_text(SHELL_UNIT)
