@@ -31,7 +31,21 @@ std::string on_one_line(std::string text) {
   return text;
 }
 
+std::vector<const Part*> shown_parts(const Message& message) {
+  std::vector<const Part*> shown;
+  for (const Part& part : message.parts) {
+    if (is_shown(part)) shown.push_back(&part);
+  }
+  return shown;
+}
+
 }  // namespace
+
+SampledMessage::SampledMessage(const Message& whole, bool wants_readable)
+    : message(whole),
+      shown(shown_parts(whole)),
+      sample(sample_text(shown)),
+      wording(sample, wants_readable) {}
 
 std::string sample_text(Parts parts) {
   std::vector<std::string_view> texts;

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "core/features/wording.h"
 #include "core/mail/message.h"
 
 namespace nbmilter {
@@ -21,6 +22,17 @@ inline bool is_shown(const Part& part) {
 std::string sample_text(Parts parts);
 // All that any reader may see in any part.
 std::string all_text(const Message& message);
+
+// A message with the sample of its shown text, which both its features and its worst passage start from.
+struct SampledMessage {
+  // The message must outlive it.
+  explicit SampledMessage(const Message& whole, bool wants_readable = false);
+
+  const Message& message;
+  std::vector<const Part*> shown;
+  std::string sample;
+  Wording wording;
+};
 
 // The share of the shown parts' text that is hidden, past what a newsletter's preview line takes.
 double hidden_share(const Message& message);

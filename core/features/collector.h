@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/features/features.h"
-#include "core/text/words.h"
+#include "core/features/wording.h"
 
 namespace nbmilter {
 
@@ -27,17 +27,11 @@ struct Scope {
 };
 
 // What each of the words is in the channel of words, repeats included.
-std::vector<Feature> word_features(const Words& words);
+std::vector<Feature> word_features(const Wording& wording);
 
 // Hashes features into a Features, dropping repeats. It builds no name unless names are wanted.
 class Collector {
  public:
-  // A text's words as they are hashed and, if names are wanted, as they are shown.
-  struct Wording {
-    Words folded;
-    std::optional<Words> readable;
-  };
-
   explicit Collector(std::vector<std::string>* names);
 
   Wording split(std::string_view text) const;

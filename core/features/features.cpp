@@ -11,7 +11,7 @@ constexpr size_t kPairedWords = 500;
 constexpr size_t kGramBytes = 800;
 constexpr size_t kSubjectBytes = 400;
 
-void add_text_channels(Collector& collector, const Collector::Wording& text, std::string_view subject) {
+void add_text_channels(Collector& collector, const Wording& text, std::string_view subject) {
   collector.begin(Channel::words);
   collector.add_words("", text, kMaxWords);
   collector.begin(Channel::word_pairs);
@@ -27,13 +27,18 @@ void add_text_channels(Collector& collector, const Collector::Wording& text, std
 }  // namespace
 
 Features extract_features(const Message& message, std::vector<std::string>* names) {
-  std::vector<const Part*> shown;
+  return extract_features(SampledMessage(message, names != nullptr), names);
+}
+
+Features extract_features(const SampledMessage& sampled, std::vector<std::string>* names) {
+  const auto& [message, shown, text, wording] = sampled;
   std::vector<const Part*> unshown;
-  for (const Part& part : message.parts) (is_shown(part) ? shown : unshown).push_back(&part);
-  const std::string text = sample_text(shown);
+  for (const Part& part : message.parts) {
+    if (!is_shown(part)) unshown.push_back(&part);
+  }
 
   Collector collector(names);
-  add_text_channels(collector, collector.split(text), message.subject);
+  add_text_channels(collector, wording, message.subject);
   collector.begin(Channel::links);
   add_links(collector, message, shown, text);
   collector.begin(Channel::markup);
@@ -54,8 +59,8 @@ Features extract_features(const Message& message, std::vector<std::string>* name
 }
 
 Features passage_features(const Message& message, const Passage& passage, std::vector<std::string>* names) {
-  Collector::Wording wording{Words(passage.folded), std::nullopt};
-  if (names != nullptr) wording.readable.emplace(passage.readable);
+  const Wording wording(Words(passage.folded),
+                        names != nullptr ? std::optional<Words>(passage.readable) : std::nullopt);
   Collector collector(names);
   add_text_channels(collector, wording, message.subject);
   return collector.finish();

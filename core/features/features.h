@@ -52,8 +52,11 @@ struct Passage {
   std::string readable;  // empty unless it was asked for
 };
 
+struct SampledMessage;
+
 // In each of these, `names` gets a readable name for each feature if it is given.
 
+Features extract_features(const SampledMessage& sampled, std::vector<std::string>* names = nullptr);
 Features extract_features(const Message& message, std::vector<std::string>* names = nullptr);
 // The channels before `links`, with the passage in place of the message's text.
 Features passage_features(const Message& message, const Passage& passage,

@@ -16,23 +16,42 @@ constexpr size_t kGramBytes = 600;  // of the bare fields, and as many of the ex
 constexpr size_t kFieldGramBytes = 120;
 constexpr size_t kShapeLength = 12;
 
+bool names_the_parties(std::string_view name) {
+  return name == "from" || name == "to" || name == "cc" || name == "reply-to" || name == "sender" ||
+         name == "message-id";
+}
+
 struct NamedField {
+  explicit NamedField(const Field& field) : name(lower_case(field.name)), sent(field) {
+    if (names_the_parties(name)) host = mail_domain(field.value.substr(0, kValueBytes));
+  }
+
   std::string name;  // in lower case
   Field sent;
+  std::string host;  // of the first address, in a field that names the parties
 };
 using Fields = std::vector<NamedField>;
 
 struct Header {
   explicit Header(const Message& message) {
     std::vector<std::string_view> wanted = {"received", "from", "to", "subject", "date", "message-id"};
+    bare.reserve(wanted.size());
+    extras.reserve(std::min(message.fields.size(), kMaxExtras));
     for (const Field& field : message.fields) {
-      std::string name = lower_case(field.name);
-      if (std::erase(wanted, name) > 0) {
-        bare.push_back({std::move(name), field});
+      const auto is_this = [&](std::string_view name) { return equal_ignoring_case(field.name, name); };
+      if (std::erase_if(wanted, is_this) > 0) {
+        bare.emplace_back(field);
       } else if (extras.size() < kMaxExtras) {
-        extras.push_back({std::move(name), field});
+        extras.emplace_back(field);
       }
     }
+  }
+
+  // Of the first address in a value, which is parsed again only if it was not kept whole.
+  std::string host_in(std::string_view value) const {
+    const auto kept = std::ranges::find(bare, value.data(),
+                                        [](const NamedField& field) { return field.sent.value.data(); });
+    return kept != bare.end() && value.size() <= kValueBytes ? kept->host : mail_domain(value);
   }
 
   Fields bare;  // the first of each field that nearly all mail has
@@ -45,16 +64,11 @@ std::string_view without_time(std::string_view name, std::string_view value) {
   return name.ends_with("received") ? value.substr(0, value.rfind(';')) : value;
 }
 
-bool names_the_parties(std::string_view name) {
-  return name == "from" || name == "to" || name == "cc" || name == "reply-to" || name == "sender" ||
-         name == "message-id";
-}
-
 void add_words(Collector& collector, const Fields& fields) {
   // Splitting all the values at once, a line each, costs less than splitting each.
   std::string lines;
   lines.reserve(fields.size() * kValueBytes);
-  for (const auto& [name, field] : fields) {
+  for (const auto& [name, field, host] : fields) {
     const std::string_view value =
         name == "subject" ? "" : without_time(name, field.value).substr(0, kValueBytes);
     if (contains(value, "=?")) {
@@ -64,18 +78,16 @@ void add_words(Collector& collector, const Fields& fields) {
     }
     lines += '\n';
   }
-  const Collector::Wording wording = collector.split(lines);
+  const Wording wording = collector.split(lines);
   const Words& words = wording.folded;
   std::string_view rest = words.text();
   size_t next = 0;
-  for (const auto& [name, field] : fields) {
+  for (const auto& [name, field, host] : fields) {
     const std::string_view line = take_until(rest, '\n');
     const size_t first = next;
     while (next < words.size() && words[next].begin() < line.end()) ++next;
     const Scope scope(name);
     collector.add_words(scope, wording, std::min(next - first, kValueWords), first);
-    if (!names_the_parties(name)) continue;
-    const std::string host = mail_domain(field.value.substr(0, kValueBytes));
     if (host.empty()) continue;
     const std::string_view domain = registered_domain(host);
     collector.add(scope, domain);
@@ -85,7 +97,7 @@ void add_words(Collector& collector, const Fields& fields) {
 
 void add_grams(Collector& collector, const Fields& fields) {
   size_t left = kGramBytes;
-  for (const auto& [name, field] : fields) {
+  for (const auto& [name, field, host] : fields) {
     const std::string_view value = without_time(name, field.value);
     const std::string_view line(field.name.data(), value.data() + value.size());
     const std::string_view taken = line.substr(0, std::min(left, kFieldGramBytes));
@@ -95,7 +107,7 @@ void add_grams(Collector& collector, const Fields& fields) {
 }
 
 void add_shapes(Collector& collector, const Fields& fields) {
-  for (const auto& [name, field] : fields) {
+  for (const auto& [name, field, host] : fields) {
     collector.add("field", field.name);
     const Scope scope(name, "has the shape");
     collector.add(scope, shape_of(field.value, false, kShapeLength));
@@ -111,10 +123,10 @@ void add_shapes(Collector& collector, const Fields& fields) {
 }
 
 void add_form(Collector& collector, const Message& message, const Header& header) {
-  const std::string from_host = mail_domain(message.field("from"));
+  const std::string from_host = header.host_in(message.field("from"));
   const std::string_view from = registered_domain(from_host);
   const auto add_relation = [&](const Scope& name) {
-    const std::string other = mail_domain(message.field(name.name));
+    const std::string other = header.host_in(message.field(name.name));
     const bool is_same = other == from_host || registered_domain(other) == from;
     collector.add(name, other.empty() ? "has no domain"
                         : is_same     ? "in the From domain"
@@ -126,7 +138,7 @@ void add_form(Collector& collector, const Message& message, const Header& header
 
   add_shapes(collector, header.bare);
   std::string_view previous = "the start";
-  for (const auto& [name, field] : header.bare)
+  for (const auto& [name, field, host] : header.bare)
     collector.add(Scope(std::exchange(previous, field.name), "comes before"), field.name);
   add_relation("message-id");
   add_relation("to");

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "core/features/body_text.h"
 #include "core/features/collector.h"
-#include "core/text/fold.h"
 
 namespace nbmilter {
 namespace {
@@ -22,13 +20,13 @@ struct Run {
   int leaning = 0;
 };
 
-std::vector<Leaning> leanings_of(const Words& words, const std::function<Leaning(Feature)>& leaning_of) {
+std::vector<Leaning> leanings_of(const Wording& wording, const std::function<Leaning(Feature)>& leaning_of) {
   struct Sighting {
     Feature word;
     size_t index;
   };
   std::array<Sighting, 256> recent{};
-  const std::vector<Feature> features = word_features(words);
+  const std::vector<Feature> features = word_features(wording);
   std::vector<Leaning> leanings(features.size());
   for (size_t index = 0; index < features.size(); ++index) {
     const Feature word = features[index];
@@ -92,19 +90,18 @@ std::string text_of(const Words& words, std::span<const Run> runs) {
   return text;
 }
 
+Passage worst_passage_in(const Wording& wording, const std::function<Leaning(Feature)>& leaning_of) {
+  const std::vector<Run> runs =
+      strongest(runs_toward_spam(leanings_of(wording, leaning_of)), wording.folded.size());
+  return {text_of(wording.folded, runs), wording.readable ? text_of(wording.shown(), runs) : ""};
+}
+
 }  // namespace
 
-Passage worst_passage(const Message& message, const std::function<Leaning(Feature)>& leaning_of,
-                      bool wants_readable) {
-  const std::string text = all_text(message);
-  const Words words(fold(text));
-  const std::vector<Run> runs = strongest(runs_toward_spam(leanings_of(words, leaning_of)), words.size());
-  Passage passage{text_of(words, runs), ""};
-  if (wants_readable) {
-    const Words readable(fold(text, Folding::readable));
-    passage.readable = readable.size() == words.size() ? text_of(readable, runs) : passage.folded;
-  }
-  return passage;
+Passage worst_passage(const SampledMessage& sampled, const std::function<Leaning(Feature)>& leaning_of) {
+  const std::string text = all_text(sampled.message);
+  if (text == sampled.sample) return worst_passage_in(sampled.wording, leaning_of);
+  return worst_passage_in(Wording(text, sampled.wording.readable.has_value()), leaning_of);
 }
 
 }  // namespace nbmilter

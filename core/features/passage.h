@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 
+#include "core/features/body_text.h"
 #include "core/features/features.h"
 
 namespace nbmilter {
@@ -13,7 +14,7 @@ using Leaning = int8_t;
 inline constexpr int kLeaningSteps = 32;  // to a log-ratio of 1
 
 // The runs of words that lean most to spam, from all the text of all parts. Takes about linear time.
-Passage worst_passage(const Message& message, const std::function<Leaning(Feature)>& leaning_of,
-                      bool wants_readable = false);
+// It is readable too if the sample is.
+Passage worst_passage(const SampledMessage& sampled, const std::function<Leaning(Feature)>& leaning_of);
 
 }  // namespace nbmilter

@@ -61,7 +61,12 @@ class AddressText {
 
   std::string address() const {
     const std::string host = domain_.starts_with('[') ? lower_case(domain_) : canonical_host(domain_);
-    return host.empty() ? "" : lower_case(user_) + "@" + host;
+    if (host.empty()) return {};
+    std::string address;
+    address.reserve(user_.size() + 1 + host.size());
+    make_lower_case(address.append(user_));
+    address.append("@").append(host);
+    return address;
   }
 
  private:
@@ -136,8 +141,9 @@ std::string mail_address(std::string_view field) {
 }
 
 std::string mail_domain(std::string_view field) {
-  const std::string address = mail_address(field);
-  return address.substr(address.rfind('@') + 1);
+  std::string address = mail_address(field);
+  address.erase(0, address.rfind('@') + 1);
+  return address;
 }
 
 }  // namespace nbmilter

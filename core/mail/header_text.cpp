@@ -47,7 +47,7 @@ std::string decode_header_text(std::string_view value) {
   // Neighbouring words in one charset are converted together, since senders split characters between them.
   EncodedWord pending{};
   const auto flush = [&] {
-    text.append(to_utf8(pending.bytes, pending.charset), false);
+    if (!pending.bytes.empty()) text.append(to_utf8(pending.bytes, pending.charset), false);
     pending.bytes.clear();
   };
   const size_t last_close = value.rfind("?=");

@@ -54,11 +54,14 @@ constexpr int hex_value(char c) {
   return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
+inline Block lower_case(Block block) {
+  return block | (std::bit_cast<Block>(block - 'A' <= 'Z' - 'A') & 0x20);
+}
+
 inline void make_lower_case(std::string& text) {
   size_t at = 0;
   for (char* bytes = text.data(); at + sizeof(Block) <= text.size(); at += sizeof(Block)) {
-    Block block = load_block(bytes + at);
-    block |= std::bit_cast<Block>(block - 'A' <= 'Z' - 'A') & 0x20;
+    const Block block = lower_case(load_block(bytes + at));
     std::memcpy(bytes + at, &block, sizeof block);
   }
   for (char& c : std::span(text).subspan(at)) c = to_lower(c);

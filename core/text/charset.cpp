@@ -58,8 +58,12 @@ bool is_iso_8859_16(const std::string& label) {
 
 const char* converter_name(const std::string& label) {
   if (label.empty() || label == "utf-8") return "utf-8";
+  // Comparing names is slow, and the first letter rules out most.
+  const char initial =
+      label[static_cast<size_t>(std::ranges::find_if(label, is_alphanumeric) - label.begin())];
   for (const Superset& superset : kSupersets) {
-    if (ucnv_compareNames(label.c_str(), superset.label) == 0) return superset.converter;
+    if (superset.label[0] == initial && ucnv_compareNames(label.c_str(), superset.label) == 0)
+      return superset.converter;
   }
   // Asked for a name that is no alias, ICU would look for a file of that name.
   UErrorCode status = U_ZERO_ERROR;

@@ -15,6 +15,10 @@ std::string printable(std::string_view text) {
   constexpr uint32_t kUnprintable = U_GC_CC_MASK | U_GC_CF_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK;
   std::string shown;
   for (size_t at = 0; at < text.size();) {
+    if (text[at] >= ' ' && text[at] <= '~') {
+      shown += text[at++];
+      continue;
+    }
     const size_t start = at;
     const UChar32 character = next_character(text, at);
     const std::string_view bytes = text.substr(start, at - start);
@@ -28,6 +32,8 @@ std::string printable(std::string_view text) {
 }
 
 std::string json_string(std::string_view text) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  if (std::ranges::all_of(text, is_plain)) return fmt::format("\"{}\"", text);
   return nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
 }
 

@@ -129,6 +129,17 @@ Folded look_up(UChar32 character, Folding folding) {
   return folded;
 }
 
+// Copies some of the ASCII that `text` starts with, and returns how much. It may write a whole block.
+size_t copy_ascii_in_lower_case(std::string_view text, char* out) {
+  if (text.size() < sizeof(Block)) {
+    *out = to_lower(text[0]);
+    return 1;
+  }
+  const Block lower = lower_case(load_block(text.data()));
+  std::memcpy(out, &lower, sizeof lower);
+  return static_cast<size_t>(std::countr_zero(bits_of(lower >= 0x80) | 1U << sizeof(Block)));
+}
+
 }  // namespace
 
 std::string fold(std::string_view text, Folding folding) {
@@ -138,12 +149,22 @@ std::string fold(std::string_view text, Folding folding) {
   char* out = result.data();
   for (size_t at = 0; at < text.size();) {
     if (is_ascii(text[at])) {
-      *out++ = to_lower(text[at++]);
+      const size_t size = copy_ascii_in_lower_case(text.substr(at), out);
+      at += size;
+      out += size;
+      continue;
+    }
+    const bool follows_space = out != result.data() && out[-1] == ' ';
+    if (const size_t end = at + leading_ideographs(text.substr(at)); end > at) {
+      if (!follows_space) *out++ = ' ';
+      for (; at < end; at += kIdeographBytes, out += kIdeographBytes + 1) {
+        std::memcpy(out, &text[at], kIdeographBytes);
+        out[kIdeographBytes] = ' ';
+      }
       continue;
     }
     const UChar32 character = next_character(text, at);
     const Folded folded = character < 0 ? Folded{Role::letter, 1, {' '}} : look_up(character, folding);
-    const bool follows_space = out != result.data() && out[-1] == ' ';
     // A mark belongs to the character before it, even if that has been closed as a word.
     const bool rejoins = folded.role == Role::mark && folded.size > 0 && follows_space;
     if (rejoins) --out;

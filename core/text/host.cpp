@@ -5,7 +5,7 @@
 #include <unicode/uidna.h>
 
 #include <array>
-#include <vector>
+#include <atomic>
 
 #include "core/text/ascii.h"
 
@@ -26,6 +26,34 @@ std::string converted(std::string_view name, Convert convert) {
   const int32_t size = convert(kIdna.getAlias(), name.data(), static_cast<int32_t>(name.size()),
                                result.data(), static_cast<int32_t>(result.size()), &info, &status);
   return U_SUCCESS(status) != 0 ? std::string(result.data(), static_cast<size_t>(size)) : "";
+}
+
+size_t domain_start(std::string_view host) {
+  const std::string name(host);
+  const char* domain = psl_registrable_domain(psl_builtin(), name.c_str());
+  return domain == nullptr ? 0 : static_cast<size_t>(domain - name.c_str());
+}
+
+// Mail names the same hosts again and again, and the list is slow to search. The answers belong to no thread,
+// since libmilter's come and go. A thread that finds one in use searches the list instead of waiting.
+size_t remembered_domain_start(std::string_view host) {
+  struct Answer {
+    std::atomic_flag is_in_use;
+    uint8_t start = 0;
+    uint8_t host_size = 0;
+    std::array<char, 61> host{};
+  };
+  static constinit std::array<Answer, 4096> answers;
+  Answer& answer = answers[std::hash<std::string_view>()(host) % answers.size()];
+  if (host.size() > answer.host.size() || answer.is_in_use.test_and_set(std::memory_order_acquire))
+    return domain_start(host);
+  if (std::string_view(answer.host.data(), answer.host_size) != host) {
+    answer.start = static_cast<uint8_t>(domain_start(host));
+    answer.host_size = static_cast<uint8_t>(host.copy(answer.host.data(), host.size()));
+  }
+  const size_t start = answer.start;
+  answer.is_in_use.clear(std::memory_order_release);
+  return start;
 }
 
 }  // namespace
@@ -53,19 +81,7 @@ bool is_numeric_host(std::string_view host) {
 std::string_view registered_domain(std::string_view host) {
   const bool has_subdomain = host.find('.') != host.rfind('.');
   if (!has_subdomain || host.size() > kMaxHost || is_numeric_host(host)) return host;
-  // A message names the same hosts again and again, and the list is slow to search.
-  struct Answer {
-    std::string host;
-    size_t domain_start = 0;
-  };
-  thread_local std::vector<Answer> recent(1024);
-  Answer& answer = recent[std::hash<std::string_view>()(host) % recent.size()];
-  if (answer.host != host) {
-    answer.host = host;
-    const char* domain = psl_registrable_domain(psl_builtin(), answer.host.c_str());
-    answer.domain_start = domain == nullptr ? 0 : static_cast<size_t>(domain - answer.host.c_str());
-  }
-  return host.substr(answer.domain_start);
+  return host.substr(remembered_domain_start(host));
 }
 
 }  // namespace nbmilter

@@ -15,6 +15,20 @@ inline UChar32 next_character(std::string_view text, size_t& at) {
   return character;
 }
 
+inline constexpr size_t kIdeographBytes = 3;
+
+// The size of the run of common Chinese characters, U+4E00 to U+9FFF, that `text` starts with. They need no
+// look-up: each is visible, is a word, and folds to itself.
+inline size_t leading_ideographs(std::string_view text) {
+  size_t size = 0;
+  for (; size + kIdeographBytes <= text.size(); size += kIdeographBytes) {
+    const auto* bytes = reinterpret_cast<const uint8_t*>(&text[size]);
+    const unsigned code = bytes[0] << 16 | bytes[1] << 8 | bytes[2];
+    if (code < 0xe4b880 || code > 0xe9bfbf || (code & 0xc0c0) != 0x8080) break;
+  }
+  return size;
+}
+
 inline void append_character(std::string& text, UChar32 character) {
   std::array<uint8_t, U8_MAX_LENGTH> bytes{};
   size_t size = 0;

@@ -28,8 +28,9 @@ constexpr size_t kAsciiStride = sizeof(Block);
 constexpr UChar32 kBlankBraille = 0x2800;
 constexpr UChar32 kFirstShapedScript = 0x590;
 
-bool is_ideograph(UChar32 character) {
-  return character >= 0x4e00 && character <= 0x9fff;
+// Punctuation, kana and full-width forms, which spares asking ICU.
+bool is_visible_in_east_asian_text(UChar32 character) {
+  return (character >= 0x3001 && character <= 0x30ff) || (character >= 0xff01 && character <= 0xff9f);
 }
 bool is_joiner(UChar32 character) {
   return character == 0x200c || character == 0x200d || character == 0xfe0f;
@@ -45,6 +46,10 @@ void VisibleText::append(std::string_view text, bool keep_lines) {
     if (is_ascii(text[at])) {
       at += copy_clean_blocks(text.substr(at), keep_lines);
       at += append_ascii(text.substr(at, kAsciiStride), keep_lines);
+    } else if (const size_t size = leading_ideographs(text.substr(at, max_size_ - size_)); size > 0) {
+      size_ += text.copy(&text_[size_], size, at);
+      joinable_end_ = size_;
+      at += size;
     } else {
       const size_t start = at;
       const UChar32 character = next_character(text, at);
@@ -107,7 +112,7 @@ size_t VisibleText::append_ascii(std::string_view text, bool keep_lines) {
 void VisibleText::append_other(UChar32 character, std::string_view bytes) {
   if (character < 0) return;
   bool joinable = character >= kFirstShapedScript;
-  if (!is_ideograph(character)) {
+  if (!is_visible_in_east_asian_text(character)) {
     if (u_isUWhiteSpace(character) != 0 || character == kBlankBraille) {
       append_ascii(" ", false);
       return;

@@ -110,6 +110,12 @@ WebAddress::WebAddress(std::string_view address) {
       (outline.slashes == 1 || outline.authority.starts_with('.') || !contains(outline.authority, "."));
   path = is_path ? address : outline.rest;
   if (is_path || !has_host(scheme)) return;
+  // Most authorities are only a name, which takes no parsing.
+  if (std::ranges::all_of(outline.authority,
+                          [](char c) { return is_alphanumeric(c) || c == '.' || c == '-'; })) {
+    host = canonical_host(outline.authority);
+    return;
+  }
   const std::string authority = escaped_authority(outline.authority);
   const Uri uri(authority);
   const UriUriA* parts = uri.parts();

@@ -31,7 +31,7 @@ int classify(const ClassifyOptions& options, const Settings& settings) {
   const bool as_json = options.format == "json";
   const auto work = [&](const Mail& mail) {
     const Judgement judgement = judge(read_message(mail.record), recipients, knowledge);
-    return [line = as_json ? json_line(json_result(mail.source, judgement, settings))
+    return [line = as_json ? json_result_line(mail.source, judgement, settings)
                            : text_line(mail.source, judgement, settings)] { fmt::print("{}", line); };
   };
   ReadSummary summary;

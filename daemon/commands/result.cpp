@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/text/escape.h"
 #include "daemon/console/output.h"
 #include "daemon/site/site_store.h"
 
@@ -12,17 +13,17 @@ std::string_view verdict_of(const Judgement& judgement, const Settings& settings
   return name_of(judgement.is_spam(settings.threshold) ? Label::spam : Label::ham);
 }
 
-Json json_result(std::string_view source, const Judgement& judgement, const Settings& settings) {
+std::string json_result_line(std::string_view source, const Judgement& judgement, const Settings& settings) {
   const std::optional<Score>& score = judgement.score;
-  Json result = Json::object();
-  result.get_ref<Json::object_t&>().reserve(8);
-  result["source"] = source;
-  result["verdict"] = verdict_of(judgement, settings);
-  result["score"] = score ? Json(score->log_odds) : Json();
-  result["probability"] = score ? Json(score->probability) : Json();
-  result["model"] = score ? Json(judgement.model) : Json();
-  result["limits"] = judgement.limits.names();
-  return result;
+  const std::string scores = score ? fmt::format(R"("score":{},"probability":{},"model":"{}")",
+                                                 score->log_odds, score->probability, judgement.model)
+                                   : R"("score":null,"probability":null,"model":null)";
+  return fmt::format(R"({{"source":{},"verdict":"{}",{},"limits":"{}"}}{})", json_string(source),
+                     verdict_of(judgement, settings), scores, judgement.limits.names(), '\n');
+}
+
+Json json_result(std::string_view source, const Judgement& judgement, const Settings& settings) {
+  return Json::parse(json_result_line(source, judgement, settings));
 }
 
 std::vector<std::string> as_recipients(const std::string& user) {

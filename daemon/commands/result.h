@@ -13,6 +13,8 @@ namespace nbmilter {
 std::string_view verdict_of(const Judgement& judgement, const Settings& settings);
 
 // "source", "verdict", "score", "probability", "model" and "limits".
+// Written without a Json, which would take `classify` a twentieth of its time.
+std::string json_result_line(std::string_view source, const Judgement& judgement, const Settings& settings);
 Json json_result(std::string_view source, const Judgement& judgement, const Settings& settings);
 
 // For --user, which may be empty.

@@ -1,7 +1,7 @@
 #include "daemon/service/log.h"
 
 #include <spdlog/async.h>
-#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/sinks/base_sink.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -40,6 +40,32 @@ void append_pair(std::string& line, std::string_view key, std::string_view value
   }
 }
 
+// Writes to stderr once the queue is empty, and then rests. So a busy daemon wakes the log's thread, and the
+// log's reader, for many lines at a time.
+class BatchingSink : public spdlog::sinks::base_sink<std::mutex> {
+ public:
+  explicit BatchingSink(spdlog::details::thread_pool& queue) : queue_(queue) {}
+
+ private:
+  void sink_it_(const spdlog::details::log_msg& message) override {
+    formatter_->format(message, lines_);
+    const bool is_last = queue_.queue_size() == 0;
+    if (is_last || lines_.size() > kBatchBytes) flush_();
+    if (is_last) std::this_thread::sleep_for(kRest);
+  }
+
+  void flush_() override {
+    std::fwrite(lines_.data(), 1, lines_.size(), stderr);
+    lines_.clear();
+  }
+
+  // Under PIPE_BUF, so that no other writer to a pipe can come between the halves of a line.
+  static constexpr size_t kBatchBytes = 3000;
+  static constexpr std::chrono::milliseconds kRest{10};
+  spdlog::details::thread_pool& queue_;
+  spdlog::memory_buf_t lines_;
+};
+
 // A thread of spdlog's does the writing. If stderr is stuck, the oldest waiting lines make way.
 class QueuedLog {
  public:
@@ -64,7 +90,7 @@ class QueuedLog {
       write(Level::warning, fmt::format("the log was not read in time; dropped={}", total - before));
   }
 
-  void add_empty_entry() { logger_->flush(); }
+  void add_flush() { logger_->flush(); }
   size_t dropped() const { return queue_->overrun_counter(); }
   bool is_idle() const { return queue_->queue_size() == 0; }
 
@@ -76,8 +102,7 @@ class QueuedLog {
     spdlog::init_thread_pool(kWaitingLines, 1);
     return spdlog::thread_pool();
   }();
-  std::shared_ptr<spdlog::logger> logger_ =
-      spdlog::create_async_nb<spdlog::sinks::stderr_sink_mt>("nbmilter");
+  std::shared_ptr<spdlog::logger> logger_ = spdlog::create_async_nb<BatchingSink>("nbmilter", *queue_);
   std::atomic<size_t> owned_up_to_ = 0;
 };
 
@@ -99,9 +124,10 @@ size_t dropped_log_lines() {
 }
 
 void finish_log() {
-  // The queue is empty as soon as its last line is taken, which is before that is written. So an entry that
-  // writes nothing goes last.
-  the_log().add_empty_entry();
+  // The queue is empty as soon as its last entry is taken, which is before that is done. So the first of
+  // these writes what is left, and the second has nothing to do.
+  the_log().add_flush();
+  the_log().add_flush();
   for (int waited = 0; waited < 1000 && !the_log().is_idle(); ++waited)
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }

@@ -39,7 +39,7 @@ class FusedClassifier : public Classifier {
     }
   }
 
-  Shares weigh(const Message& message) const override { return decide(message).shares; }
+  Shares weigh(const Message& message) const override { return decide(SampledMessage(message)).shares; }
 
   Shares weigh_text(const Message& message) const override {
     Shares shares = {{"baseline", readings_.text.bias}};
@@ -48,11 +48,12 @@ class FusedClassifier : public Classifier {
   }
 
   Explanation explain(const Message& message) const override {
-    const Passage passage = passage_of(message, true);
-    Explanation explanation{{}, passage.readable, decide(message).is_wary};
+    const SampledMessage sampled(message, true);
+    const Passage passage = passage_of(sampled);
+    Explanation explanation{{}, passage.readable, decide(sampled).is_wary};
     const Blend& blend = explanation.passage_decided ? readings_.wary : readings_.whole;
     std::vector<std::string> names;
-    const Features features = extract_features(message, &names);
+    const Features features = extract_features(sampled, &names);
     sides_[kBareHeader].add_clues(blend, features, names, explanation.clues);
     if (explanation.passage_decided) {
       names.clear();
@@ -70,10 +71,10 @@ class FusedClassifier : public Classifier {
     bool is_wary;
   };
 
-  Decision decide(const Message& message) const {
-    const Features features = extract_features(message);
+  Decision decide(const SampledMessage& sampled) const {
+    const Features features = extract_features(sampled);
     const SideSums bare_header = sides_[kBareHeader].look_up(features);
-    const double hidden = kHiddenTextEvidence * hidden_share(message);
+    const double hidden = kHiddenTextEvidence * hidden_share(sampled.message);
     const auto start_with = [&](const Blend& blend) {
       Shares shares = {{"baseline", blend.bias}};
       if (hidden > 0) shares.push_back({"hidden text", hidden});
@@ -91,16 +92,17 @@ class FusedClassifier : public Classifier {
     const double header = readings_.header_bias + sum_of(wary) - readings_.wary.bias - hidden;
     if (header > kMostFromSide) wary.push_back({"cap on the header", kMostFromSide - header});
     if (sum_of(wary) - readings_.passage_bias + kMostFromSide > to_beat) {
-      add_passage(message, wary);
+      add_passage(sampled, wary);
       if (sum_of(wary) > to_beat) return {std::move(wary), true};
     }
     return {std::move(whole), false};
   }
 
-  void add_passage(const Message& message, Shares& shares) const {
+  void add_passage(const SampledMessage& sampled, Shares& shares) const {
+    const Message& message = sampled.message;
     const double before = sum_of(shares);
     const SideTables& side = sides_[kPassage];
-    side.add_shares(readings_.wary, side.look_up(passage_features(message, passage_of(message))), shares);
+    side.add_shares(readings_.wary, side.look_up(passage_features(message, passage_of(sampled))), shares);
     const double passage = readings_.passage_bias + sum_of(shares) - before;
     if (passage > kMostFromSide) {
       shares.push_back({"cap on the passage", kMostFromSide - passage});
@@ -109,10 +111,9 @@ class FusedClassifier : public Classifier {
     }
   }
 
-  Passage passage_of(const Message& message, bool wants_readable = false) const {
+  Passage passage_of(const SampledMessage& sampled) const {
     const std::span<const Bucket> words = sides_[kText].buckets(kWords);
-    return worst_passage(
-        message, [&](Feature word) { return leanings_[find_slot(words, word)]; }, wants_readable);
+    return worst_passage(sampled, [&](Feature word) { return leanings_[find_slot(words, word)]; });
   }
 
   Readings readings_;

@@ -56,10 +56,11 @@ std::array<std::vector<Row>, kSides> make_rows(const Corpus& corpus, const Marks
     const Label label = corpus.label(index);
     Record record = corpus.record(index);
     const Message message = marks.read_without(record);
-    const Passage passage = worst_passage(message, [&](Feature word) {
+    const SampledMessage sampled(message);
+    const Passage passage = worst_passage(sampled, [&](Feature word) {
       return leanings[static_cast<size_t>(label)][find_slot(tables[kWords], word)];
     });
-    const Features whole = extract_features(message);
+    const Features whole = extract_features(sampled);
     for (const Side side : {kText, kSender, kBareHeader})
       rows[side][index] = make_row(label, side, whole, tables);
     rows[kPassage][index] = make_row(label, kPassage, passage_features(message, passage), tables);

@@ -47,7 +47,8 @@ std::vector<std::string> samples() {
 
 std::string features_of(const Message& message) {
   const Features whole = extract_features(message);
-  const Passage passage = worst_passage(message, [](Feature word) { return static_cast<Leaning>(word); });
+  const Passage passage =
+      worst_passage(SampledMessage(message), [](Feature word) { return static_cast<Leaning>(word); });
   return fmt::format("{} {} {} {}", fmt::join(whole.all, " "), fmt::join(whole.starts, " "),
                      fmt::join(whole.bare_sizes, " "),
                      fmt::join(passage_features(message, passage).all, " "));

@@ -24,12 +24,12 @@ std::string numbered(const std::string& name, size_t count, size_t first = 0) {
 
 // Every "offer" leans to spam, and all else to ham.
 Passage passage_in(const std::string& message) {
-  const std::vector<Feature> features = word_features(Words(numbered("offer", 500)));
+  const std::vector<Feature> features = word_features(Wording(numbered("offer", 500), false));
   const std::set<Feature> offers(features.begin(), features.end());
   const auto leaning_of = [&](Feature word) -> Leaning {
     return offers.contains(word) ? kLeaningSteps : -kLeaningSteps;
   };
-  return worst_passage(Read(message).message, leaning_of, true);
+  return worst_passage(SampledMessage(Read(message).message, true), leaning_of);
 }
 
 const std::string kPitch = numbered("offer", 30);
