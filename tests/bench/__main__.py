@@ -29,7 +29,16 @@ def parse_arguments() -> argparse.Namespace:
     names = f"all, or any of {', '.join(SECTIONS)} (default: all but {', '.join(SLOW)})"
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=names)
     parser.add_argument("--scale", type=float, default=1, help="use this share of the mail, from 0.1 to 1")
+    parser.add_argument(
+        "--mail",
+        nargs=2,
+        type=Path,
+        metavar=("LEARNED", "JUDGED"),
+        help='for speed and latency: your own mail, as two lists of "ham PATH" and "spam PATH" lines',
+    )
     arguments = parser.parse_args()
+    if arguments.mail and not set() < set(arguments.sections) <= {"speed", "latency"}:
+        parser.error("--mail goes with the sections speed and latency")
     if unknown := set(arguments.sections) - {*SECTIONS, "all"}:
         parser.error(f"no section {', '.join(unknown)}; choose {names}")
     if not 0.1 <= arguments.scale <= 1:
@@ -51,6 +60,8 @@ def main() -> None:
         os.chmod(folder, 0o755)
         tempfile.tempdir = folder
         mail = corpus.Corpus(archive, Path(folder, "corpus"), arguments.scale)
+        if arguments.mail:
+            mail.mixed = corpus.Split(*map(corpus.read_index, arguments.mail))
         for name in arguments.sections:
             print(f"Measuring {name}", file=sys.stderr)
             heading, *rows = SECTIONS[name](mail)

@@ -110,7 +110,13 @@ def _times(make: Callable[[random.Random, str], EmailMessage], count: int) -> di
         record("`terms`", partial(site.run, "terms", "--class", "spam"))
         reloader = Reloader(site)
         record("Reload", reloader.reload, ROUNDS)
+        for message in (inbox / "cur").iterdir():
+            site.send(message.read_bytes())
+        record("`doctor`", partial(site.run, "doctor", status=None), ROUNDS)
         reloader.daemon.stop()
+        for command in ("check-config", "history", "stats"):
+            record(f"`{command}`", partial(site.run, command), ROUNDS)
+        record("`rollback`", partial(site.run, "rollback"))
         for classifier in TEXTBOOK:
             site.configure(classifier=classifier)
             record(f"`train`, {classifier}", partial(site.run, "train", "--force"))

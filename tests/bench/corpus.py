@@ -53,6 +53,11 @@ def write_index(folder: Path, messages: list[Message]) -> Path:
     return index
 
 
+def read_index(index: Path) -> list[Message]:
+    rows = (line.split(maxsplit=1) for line in index.read_text().splitlines())
+    return [Message("", label, 0, (index.parent / path).resolve()) for label, path in rows]
+
+
 class Corpus:
     def __init__(self, archive: Path, folder: Path, scale: float) -> None:
         self.scale = scale
@@ -66,11 +71,8 @@ class Corpus:
                     path.write_bytes(file.read())
                     self.messages.append(Message(name[4], name[1], int(name[3]), path))
         self.messages = sorted(self.messages)[: round(len(self.messages) * scale)]
-
-    @property
-    def mixed(self) -> Split:
         half = len(self.messages) // 2
-        return Split(self.messages[:half], self.messages[half:])
+        self.mixed = Split(self.messages[:half], self.messages[half:])
 
     @property
     def shifted(self) -> Split:

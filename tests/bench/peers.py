@@ -62,6 +62,10 @@ class Redis(Server):
 class Rspamd(Server):
     """Its Bayes classifier and nothing else. The stock config would query DNS lists and remote servers."""
 
+    @staticmethod
+    def version() -> str:
+        return subprocess.check_output(["rspamd", "--version"], text=True).split()[3]
+
     def start(self, redis: Redis) -> None:
         self.socket, self.port = self.dir / "milter.sock", free_port()
         shutil.chown(self.dir, "nobody")

@@ -1,4 +1,4 @@
-"""What one message costs: in CPU beside the other filters, and in delay behind Postfix."""
+"""What one message costs: in CPU beside the other filters, and in delay behind an MTA."""
 
 import contextlib
 import shutil
@@ -15,7 +15,7 @@ from unittest import mock
 
 from demo.milter import Address, Event, Milter, events
 from harness import sandbox
-from harness.mta import Postfix
+from harness.mta import Mta, Postfix, Sendmail
 from harness.process import free_port
 from harness.site import Site
 
@@ -27,6 +27,7 @@ from .reloading import Reloader
 ROUNDS = 3
 CONNECTIONS = 4
 RELOAD_INTERVAL = 0.2
+SENDMAIL_MESSAGES = 200
 
 
 def _serving_cpu(address: Path, pids: list[int], mail: list[list[Event]], verdict: str) -> float:
@@ -72,6 +73,10 @@ def speed(corpus: Corpus) -> Table:
         cpu = {name: 1e6 * statistics.median(row[name] for row in rounds) / len(mail) for name in contenders}
         one = sorted(files, key=lambda file: file.stat().st_size)[len(files) // 2].read_bytes()
         cold = cost(lambda: site.run("classify", stdin=one), 21), cost(lambda: bogofilter.run(stdin=one), 21)
+        report = (
+            cost(lambda: site.run("learn", "--spam", "--user=ann", stdin=one), 21),
+            cost(lambda: bogofilter.run("-s", stdin=one), 21),
+        )
         memory = megabytes(daemon.pid, "VmHWM")
 
     def row(job: str, unit: str, ours: float, peer: str, theirs: float) -> list[str]:
@@ -88,34 +93,47 @@ def speed(corpus: Corpus) -> Table:
     yield row("`classify`, CPU a message", "µs", cpu["classify"], "bogofilter, batch", cpu["bogofilter"])
     for peer, name in (
         ("bogofilter, batch", "bogofilter"),
-        ("rspamd and Redis", "rspamd"),
+        (f"rspamd {Rspamd.version()} and Redis", "rspamd"),
         ("idle filter", "idle"),
     ):
         yield row("`serve`, CPU a message", "µs", cpu["serve"], peer, cpu[name])
     yield row(
         f"`train`, {len(split.train):,} messages", "s", training[0].wall, "bogofilter", training[1].wall
     )
-    yield row("One message from a cold start", "ms", 1e3 * cold[0].wall, "bogofilter", 1e3 * cold[1].wall)
+    for command, (ours, theirs) in (("classify", cold), ("learn", report)):
+        yield row(
+            f"`{command}`, one message from a cold start",
+            "ms",
+            1e3 * ours.wall,
+            "bogofilter",
+            1e3 * theirs.wall,
+        )
     yield ["`serve`, peak memory", f"{memory:.0f} MB", "", "", ""]
 
 
-def _delays(milters: dict[str, Address | str], mail: list[bytes]) -> dict[str, list[float]]:
-    """Milliseconds from MAIL FROM to the last reply. Each message goes through every Postfix in turn."""
+def _postfix(milter: Address | str) -> Mta:
+    return Postfix(milter, virtual_transport="discard:")
+
+
+def _delays(
+    start: Callable[[Address | str], Mta], milters: dict[str, Address | str], mail: list[bytes]
+) -> dict[str, list[float]]:
+    """Milliseconds from MAIL FROM to the last reply. Each message goes through every MTA in turn."""
     with contextlib.ExitStack() as stack:
         sessions = {}
         # A queue in memory keeps the disk's jitter out of a difference of a millisecond.
         with mock.patch.object(tempfile, "tempdir", str(sandbox.SCRATCH)):
             for name, milter in milters.items():
-                postfix = stack.enter_context(Postfix(milter, virtual_transport="discard:"))
-                sessions[name] = postfix, stack.enter_context(postfix.smtp())
+                mta = stack.enter_context(start(milter))
+                sessions[name] = mta, stack.enter_context(mta.smtp())
         delays: dict[str, list[float]] = {name: [] for name in milters}
         for message in mail:
-            for name, (postfix, session) in sessions.items():
+            for name, (mta, session) in sessions.items():
                 began = time.perf_counter()
-                code, text = postfix.send(message, session=session)
+                code, text = mta.send(message, session=session)
                 delays[name].append(1e3 * (time.perf_counter() - began))
                 if code != 250:
-                    sys.exit(f"Postfix answered {code} {text}")
+                    sys.exit(f"the MTA answered {code} {text}")
     return delays
 
 
@@ -129,15 +147,11 @@ def latency(corpus: Corpus) -> Table:
         tcp = stack.enter_context(Site(listen=f"inet:127.0.0.1:{free_port()}"))
         shutil.copytree(local.state, tcp.state)
         reloader = Reloader(tcp)
-        calm = _delays(
-            {
-                "None": "",
-                "Idle filter, unix socket": idle.socket,
-                "nbmilter, unix socket": local.socket,
-                "nbmilter, TCP": tcp.address,
-            },
-            mail,
-        )
+        milters: dict[str, Address | str] = {"None": "", "unix socket": local.socket, "TCP": tcp.address}
+        runs = [
+            ("Postfix", _delays(_postfix, milters | {"idle filter, unix socket": idle.socket}, mail)),
+            ("Sendmail", _delays(Sendmail, milters, mail[:SENDMAIL_MESSAGES])),
+        ]
         finished = threading.Event()
 
         def keep_reloading() -> None:
@@ -146,16 +160,16 @@ def latency(corpus: Corpus) -> Table:
 
         reloading = stack.enter_context(ThreadPoolExecutor(1)).submit(keep_reloading)
         stack.callback(finished.set)
-        busy = _delays({"None": "", f"nbmilter, TCP, reloading every {RELOAD_INTERVAL} s": tcp.address}, mail)
+        milters = {"None": "", f"TCP, reloading every {RELOAD_INTERVAL} s": tcp.address}
+        runs.append(("Postfix", _delays(_postfix, milters, mail)))
     reloading.result()
 
     def marks(delays: list[float]) -> list[float]:
         return statistics.quantiles(delays, n=100)[49::49]
 
-    yield ["Filter", "Median", "99th percentile", "Added at the median", "Added at the 99th"]
-    yield ["None", *(f"{mark:.2f} ms" for mark in marks(calm["None"])), "", ""]
-    for run in (calm, busy):
+    yield ["Path", "Added at the median", "Added at the 99th percentile"]
+    for mta, run in runs:
         baseline = marks(run.pop("None"))
         for name, delays in run.items():
             added = (mark - base for mark, base in zip(marks(delays), baseline, strict=True))
-            yield [name, *(f"{value:.2f} ms" for value in (*marks(delays), *added))]
+            yield [f"{mta}, {name}", *(f"{value:.1f} ms" for value in added)]
