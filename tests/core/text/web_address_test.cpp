@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "core/os/parallel.h"
 #include "core/text/host.h"
 
 namespace nbmilter {
@@ -52,6 +53,14 @@ TEST(Host, HasARegisteredDomainByThePublicSuffixList) {
   EXPECT_EQ(registered_domain("a.b.github.io"), "b.github.io");
   for (const char* whole : {"localhost", "co.uk", "192.0.2.1", ""})
     EXPECT_EQ(registered_domain(whole), whole);
+}
+
+TEST(HostThreads, EachGetsTheDomainOfItsOwnHost) {
+  parallel_for(60000, [](size_t number) {
+    const std::string domain =
+        "d" + std::to_string(number % 9000) + (number % 3 == 0 ? ".co.uk" : ".example");
+    EXPECT_EQ(registered_domain(std::string(1 + number % 60, 'x') + "." + domain), domain);
+  });
 }
 
 }  // namespace

@@ -40,6 +40,15 @@ TEST(Words, FoldEveryDisguiseToTheSameWord) {
   EXPECT_EQ(words_of("don’t"), words_of("don't"));
 }
 
+TEST(Words, AreTheSameAtAnyPlaceInMixedText) {
+  for (size_t indent = 0; indent < 40; ++indent) {
+    ASSERT_THAT(words_of(std::string(indent, ' ') + "ABCDEFGHIJKLMNOPQ\u4e00\u9fff\u4dff"
+                                                    "É\xe4\xb8Z\xe4\xb8"),
+                ElementsAre("abcdefghijklmnopq", "\u4e00", "\u9fff", "\u4dff", "e", "z"))
+        << indent;
+  }
+}
+
 TEST(Words, SplitScriptsThatHaveNoSpaces) {
   EXPECT_THAT(words_of("发票VIP代开"), ElementsAre("发", "票", "vip", "代", "开"));
   EXPECT_THAT(words_of("회의 일정"), ElementsAre("회", "의", "일", "정"));
