@@ -53,6 +53,7 @@ std::vector<Setting> make_table() {
       row("history_days", reload, AT(history_days), Count{1, 3650, true}),
       row("history_megabytes", reload, AT(history_megabytes), Count{16, 1'000'000}),
 
+      row("train_every", reload, AT(train_every), Interval{std::chrono::hours(6)}),
       row("junk_folders", training, AT(folders.junk), List<Text>{","}),
       row("trash_folders", training, AT(folders.trash), List<Text>{","}),
       row("retain_days", training, AT(learning.retain_days), Count{1, 36'500}),

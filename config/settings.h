@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <array>
+#include <chrono>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -54,6 +55,7 @@ struct Settings {
   TrainingSettings training;
   LearningSettings learning;
   FolderNames folders;
+  std::chrono::seconds train_every{};  // 0 is off
 
   double prior = kDefaultPrior;
   double threshold = kDefaultThreshold;

@@ -7,6 +7,7 @@
 #include <array>
 #include <memory>
 
+#include "config/interval.h"
 #include "config/nearest_name.h"
 #include "config/number.h"
 #include "core/failure.h"
@@ -97,6 +98,17 @@ size_t Count::read(const Value& value) const {
   if (count && *count >= least && *count <= most) return *count;
   value.refuse_text(
       fmt::format("is not {}a whole number from {} to {}", may_be_off ? "off or " : "", least, most));
+}
+
+std::chrono::seconds Interval::read(const Value& value) const {
+  if (is_off(value)) return {};
+  const std::chrono::seconds interval = parse_interval(lower_case(value.single()));
+  if (interval.count() > 0 && interval <= most) return interval;
+  value.refuse_text(fmt::format("is not off or a time from 1s to {}, such as 15m or 1h", show(most)));
+}
+
+std::string Interval::show(std::chrono::seconds interval) {
+  return interval.count() == 0 ? "off" : interval_text(interval);
 }
 
 double Real::read(const Value& value) const {

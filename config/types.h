@@ -24,6 +24,14 @@ struct Count {
   std::string show(size_t count) const { return may_be_off && count == 0 ? "off" : std::to_string(count); }
 };
 
+// Such as 30s, 15m or 1h; or off, which is 0.
+struct Interval {
+  std::chrono::seconds most;
+
+  std::chrono::seconds read(const Value& value) const;
+  static std::string show(std::chrono::seconds interval);
+};
+
 // Above 0 and below `limit`.
 struct Real {
   double limit;

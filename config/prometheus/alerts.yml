@@ -22,6 +22,14 @@ groups:
         annotations:
           summary: "nbmilter on {{ $labels.instance }} is failing on messages; its log says why"
 
+      - alert: NbmilterErasesVerdicts
+        expr: >
+          sum by (instance) (increase(nbmilter_removed_verdicts_total{verdict="spam"}[6h]))
+          > 0.01 * sum by (instance) (increase(nbmilter_messages_total[6h]))
+        labels: {severity: warning}
+        annotations:
+          summary: "nbmilter on {{ $labels.instance }} may be erasing another filter's verdicts; run nbmilter doctor"
+
       - alert: NbmilterLoginSendsSpam
         expr: sum by (login) (nbmilter_login_spam) >= 10
         labels: {severity: critical}

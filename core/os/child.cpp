@@ -40,17 +40,13 @@ pid_t start(const std::filesystem::path& program, const std::vector<std::string>
 
 }  // namespace
 
-void run_child(const std::filesystem::path& program, const std::vector<std::string>& words) {
-  waitpid(start(program, words, STDOUT_FILENO), nullptr, 0);
-}
-
-ChildOutput::ChildOutput(const std::vector<std::string>& words)
+ChildOutput::ChildOutput(const std::filesystem::path& program, const std::vector<std::string>& words)
     : name_(words.front()), buffer_(kBufferBytes, '\0') {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) fail_on_file("run", name_);
   output_ = Descriptor(ends[0]);
   const Descriptor childs_end(ends[1]);
-  child_ = start(name_, words, childs_end.get());
+  child_ = start(program, words, childs_end.get());
 }
 
 std::string_view ChildOutput::unread() {
@@ -76,6 +72,11 @@ bool ChildOutput::has_succeeded() {
   output_ = Descriptor();
   if (child_ != 0) waitpid(std::exchange(child_, 0), &status_, 0);
   return status_ == 0;
+}
+
+std::string ChildOutput::ending() const {
+  return WIFSIGNALED(status_) ? "was killed by signal " + std::to_string(WTERMSIG(status_))
+                              : "exited with status " + std::to_string(WEXITSTATUS(status_));
 }
 
 }  // namespace nbmilter

@@ -13,14 +13,13 @@
 
 namespace nbmilter {
 
-// Runs a program to its end. `words` starts with the name that it goes by. Throws Failure if it cannot start.
-void run_child(const std::filesystem::path& program, const std::vector<std::string>& words);
-
 // A running program, whose standard output is read as it comes.
 class ChildOutput {
  public:
   // Looks for the first word on the PATH. Throws Failure if it cannot start.
-  explicit ChildOutput(const std::vector<std::string>& words);
+  explicit ChildOutput(const std::vector<std::string>& words) : ChildOutput(words.front(), words) {}
+  // `words` starts with the name that the program goes by.
+  ChildOutput(const std::filesystem::path& program, const std::vector<std::string>& words);
   ChildOutput(const ChildOutput&) = delete;
   ~ChildOutput() { has_succeeded(); }
 
@@ -30,6 +29,8 @@ class ChildOutput {
   std::optional<std::string> line();
   // Stops reading, and waits for the program to end.
   bool has_succeeded();
+  // After that: "exited with status 78", or "was killed by signal 9".
+  std::string ending() const;
 
  private:
   std::string_view unread();

@@ -3,8 +3,11 @@
 #include <malloc.h>
 #include <sched.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+#include <csignal>
 
 namespace nbmilter {
 
@@ -27,6 +30,10 @@ std::vector<std::filesystem::path> command_line_files() {
 
 void close_in_child(posix_spawn_file_actions_t& actions, int first) {
   posix_spawn_file_actions_addclosefrom_np(&actions, first);
+}
+
+void end_with_parent() {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
 // The system calls change one thread, where the C library's functions would change all.

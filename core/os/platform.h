@@ -19,6 +19,8 @@ std::filesystem::path own_program();
 std::vector<std::filesystem::path> command_line_files();
 // Has the child close every descriptor from `first` up.
 void close_in_child(posix_spawn_file_actions_t& actions, int first);
+// Has this process killed when the thread that started it ends.
+void end_with_parent();
 
 // Sets the effective ids of the calling thread alone, in a process that root started. False on failure, with
 // the cause in errno.

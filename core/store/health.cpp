@@ -29,11 +29,12 @@ Health read_health(Database& store, Timestamp now) {
 
   Timestamp trained_at = read_fact(store, "trained_at");
   if (trained_at > now + kLongestTrainingGap) trained_at = 0;  // by a wrong clock
-  const bool has_timer = trained_at != 0 && read_fact(store, "trained_by_timer") != 0;
+  health.is_training_scheduled = trained_at != 0 && read_fact(store, "trained_by_timer") != 0;
   health.training_due_since =
-      has_timer ? trained_at
-                : store.integer("SELECT coalesce(min(learned_at), 0) FROM labels WHERE learned_at > $1",
-                                {trained_at});
+      health.is_training_scheduled
+          ? trained_at
+          : store.integer("SELECT coalesce(min(learned_at), 0) FROM labels WHERE learned_at > $1",
+                          {trained_at});
   return health;
 }
 

@@ -9,7 +9,7 @@
 
 namespace nbmilter {
 
-// The timer runs every hour.
+// The timer runs every hour, and train_every is at most half of this.
 inline constexpr Timestamp kLongestTrainingGap = kDay / 2;
 
 struct SetAside {
@@ -23,6 +23,7 @@ struct Health {
   // Since when a training has been due: the last one if a timer ran it, or else the first label after it.
   // 0 if none is.
   Timestamp training_due_since = 0;
+  bool is_training_scheduled = false;  // a timer or the daemon ran the last one
 
   size_t labels_set_aside() const;
   Timestamp training_delay(Timestamp now) const {

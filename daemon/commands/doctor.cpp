@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 
 #include "core/failure.h"
@@ -15,7 +16,7 @@ using enum Diagnosis::Grade;
 
 // Prints what the check finds and returns the count of faults. `fix` is for when the check itself fails.
 size_t run_check(std::string_view topic, const std::function<Diagnoses()>& check, const std::string& fix) {
-  constexpr std::array kGrades = {"ok", "warning", "FAULT"};
+  constexpr std::array kGrades = {"ok", "advice", "warning", "FAULT"};
   Diagnoses found;
   try {
     found = check();
@@ -24,9 +25,12 @@ size_t run_check(std::string_view topic, const std::function<Diagnoses()>& check
   }
   size_t faults = 0;
   for (const Diagnosis& diagnosis : found) {
+    // Several of the MTA's entrances may share one cause.
+    if (&*std::ranges::find(found, diagnosis) != &diagnosis) continue;
     fmt::print("{:8} {}: {}\n", kGrades[static_cast<size_t>(diagnosis.grade)], topic,
                printable(diagnosis.text));
     if (!diagnosis.fix.empty()) fmt::print("{:8} fix: {}\n", "", printable(diagnosis.fix));
+    for (const std::string& line : diagnosis.lines) fmt::print("{:13} {}\n", "", printable(line));
     faults += diagnosis.grade == fault ? 1 : 0;
   }
   return faults;

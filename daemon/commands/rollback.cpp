@@ -6,7 +6,8 @@
 namespace nbmilter {
 
 Action rollback_command(Arguments& arguments) {
-  arguments.examples("The timer then leaves the model alone, until you run `nbmilter train` yourself.");
+  arguments.examples(
+      "The timer and train_every then leave the model alone, until you run `nbmilter train` yourself.");
   return [](const Invocation& invocation) {
     const Settings settings = invocation.settings();
     SiteStore store(settings);
@@ -17,8 +18,8 @@ Action rollback_command(Arguments& arguments) {
     fmt::print("{}", store.rebuild_outdated_model(settings.training));
     const std::string news = store.put_model_in_force();
     fmt::print(
-        "Model {} is live again. The timer will not replace it: `nbmilter forget` the bad reports, then run "
-        "`nbmilter train`.\n{}",
+        "Model {} is live again. No scheduled training will replace it: `nbmilter forget` the bad reports, "
+        "then run `nbmilter train`.\n{}",
         read_generations(store.database()).live()->id, news);
     return EX_OK;
   };

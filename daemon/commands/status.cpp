@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "config/interval.h"
 #include "core/classifiers/origins.h"
 #include "core/learning/selection.h"
 #include "core/store/hosts.h"
@@ -12,7 +13,9 @@
 #include "daemon/commands/training_report.h"
 #include "daemon/console/set_aside.h"
 #include "daemon/console/times.h"
+#include "daemon/site/removed_verdicts.h"
 #include "daemon/site/running_daemon.h"
+#include "daemon/site/service_manager.h"
 #include "daemon/site/site_store.h"
 
 namespace nbmilter {
@@ -84,10 +87,10 @@ std::string describe_daemon(const Status& status) {
   if (status.daemon_has_model()) return "running, with this model loaded";
   const std::string& id = status.daemon->model_id;
   return fmt::format("running, with {}{}", id.empty() ? "no model" : "model " + printable(id),
-                     status.model ? "; run `systemctl reload nbmilter`" : "");
+                     status.model ? "; to load this one, " + to_reload_daemon(status.daemon->pid) : "");
 }
 
-void print_text(const Status& status) {
+void print_text(const Status& status, const Settings& settings) {
   const auto line = [](std::string_view name, const std::string& value) {
     fmt::print("{:16}{}\n", name, value);
   };
@@ -107,12 +110,16 @@ void print_text(const Status& status) {
                       ? "from an older release; the daemon or `nbmilter train` rebuilds it"
                       : "none; `nbmilter train` builds one");
   }
-  if (status.generations.on_hold()) line("Timer", "on hold since a rollback; `nbmilter train` ends that");
+  if (settings.train_every.count() != 0)
+    line("Training", "by the daemon, every " + interval_text(settings.train_every));
+  if (status.generations.on_hold()) line("Training", "on hold since a rollback; `nbmilter train` ends that");
   if (status.health.has_training_stopped(status.now)) {
     line("Training", fmt::format("none has finished for {}; `nbmilter doctor` says what to do",
                                  format_age(status.health.training_delay(status.now))));
   }
   line("Daemon", describe_daemon(status));
+  if (const RemovedVerdicts verdicts(settings); verdicts.removed() > 0)
+    line("Removed", verdicts.text() + (verdicts.suggest_another_filter() ? "; run `nbmilter doctor`" : ""));
   for (const Generation& generation : status.generations.kept) {
     const bool is_withdrawn = generation.state == Generation::State::withdrawn;
     line("Kept model", fmt::format("{}, built {}{}", printable(generation.id),
@@ -125,7 +132,8 @@ void print_text(const Status& status) {
   }
 }
 
-void print_json(const Status& status) {
+void print_json(const Status& status, const Settings& settings) {
+  const RemovedVerdicts verdicts(settings);
   const auto& model = status.model;
   const bool is_measured = model && model->held_out.messages > 0;
   Json json = {
@@ -142,8 +150,14 @@ void print_json(const Status& status) {
       {"different_places", model && model->from_different_places},
       {"on_hold", status.generations.on_hold()},
       {"training_stopped", status.health.has_training_stopped(status.now)},
+      {"train_every_seconds",
+       settings.train_every.count() != 0 ? Json(settings.train_every.count()) : Json()},
       {"daemon_running", status.daemon.has_value()},
       {"daemon_has_model", status.daemon_has_model()},
+      {"removed_verdicts",
+       {{"messages", verdicts.messages()},
+        {"spam", verdicts.count(IncomingVerdict::spam)},
+        {"other", verdicts.count(IncomingVerdict::other)}}},
       {"set_aside", Json::array()},
       {"generations", Json::array()},
       {"hosts", Json::array()},
@@ -173,14 +187,14 @@ Action status_command(Arguments& arguments) {
   auto user = std::make_shared<std::string>();
   arguments.text("--user", "NAME", *user, "List this user's corrections instead");
   return [format, user](const Invocation& invocation) {
+    const Settings settings = invocation.settings();
     if (!user->empty()) {
-      const Settings settings = invocation.settings();
       print_corrections(SiteStore(settings, kCheckTimeouts).database(), user_name(*user), settings.aliases,
                         *format == "json");
       return EX_OK;
     }
-    const Status status = look(invocation.settings());
-    *format == "json" ? print_json(status) : print_text(status);
+    const Status status = look(settings);
+    *format == "json" ? print_json(status, settings) : print_text(status, settings);
     if (!status.model_fault.empty()) throw Failure(EX_DATAERR, status.model_fault);
     return EX_OK;
   };

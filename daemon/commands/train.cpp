@@ -1,7 +1,12 @@
 #include <fmt/format.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <climits>
+#include <cstdio>
 
+#include "core/os/platform.h"
 #include "core/store/scans.h"
 #include "daemon/commands/command.h"
 #include "daemon/commands/import.h"
@@ -18,7 +23,21 @@ struct Options {
   std::string from_store;
   bool force = false;
   bool if_new = false;
+  size_t child_of = 0;
 };
+
+void work_for_daemon(size_t daemon) {
+  constexpr int kLowestPriority = 19;
+  end_with_parent();
+  // It may have ended before that call.
+  if (static_cast<size_t>(getppid()) != daemon)
+    throw Failure(EX_USAGE, fmt::format("--child-of: process {} is not the parent", daemon));
+  // A sandbox may refuse this, and the training is still wanted.
+  setpriority(PRIO_PROCESS, 0, kLowestPriority);
+  // The daemon logs each line as it comes.
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  dup2(STDOUT_FILENO, STDERR_FILENO);
+}
 
 // The models come too if the store has none yet, and then there is no need to train.
 bool adopt_store(const std::filesystem::path& file, Database& store) {
@@ -93,10 +112,15 @@ Action train_command(Arguments& arguments) {
   arguments.flag("--if-new", options->if_new,
                  "For timers: train only if something is new, no one else is training and no rollback holds");
   arguments.text("--from-store", "FILE", options->from_store, "Copy in an SQLite store, with its models");
+  arguments.number("--child-of", options->child_of, 1, INT_MAX,
+                   "For the daemon: run at the lowest priority, and end with this parent process");
   arguments.examples(
       "Examples:\n  nbmilter train --ham inbox.mbox --spam junk.mbox\n"
       "  nbmilter train --mail-root /var/vmail --dry-run");
-  return [options](const Invocation& invocation) { return train(*options, invocation.settings()); };
+  return [options](const Invocation& invocation) {
+    if (options->child_of != 0) work_for_daemon(options->child_of);
+    return train(*options, invocation.settings());
+  };
 }
 
 }  // namespace nbmilter

@@ -19,6 +19,13 @@ Account account_of(const passwd& user) {
   return {user.pw_name, user.pw_uid, std::move(groups)};
 }
 
+std::vector<gid_t> own_groups() {
+  std::vector<gid_t> groups(NGROUPS_MAX);
+  groups.resize(static_cast<size_t>(std::max(0, getgroups(NGROUPS_MAX, groups.data()))));
+  groups.push_back(getegid());
+  return groups;
+}
+
 bool allows(const Account& account, const std::filesystem::path& path, unsigned access) {
   struct stat status {};
   if (stat(path.c_str(), &status) != 0) return false;
@@ -36,7 +43,8 @@ bool allows(const Account& account, const std::filesystem::path& path, unsigned 
 
 Account Account::with_id(uid_t uid) {
   const passwd* user = getpwuid(uid);
-  return user == nullptr ? Account{std::to_string(uid), uid, {}} : account_of(*user);
+  if (user != nullptr) return account_of(*user);
+  return {std::to_string(uid), uid, uid == geteuid() ? own_groups() : std::vector<gid_t>()};
 }
 
 std::optional<Account> Account::named(const std::string& name) {

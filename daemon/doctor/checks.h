@@ -12,14 +12,22 @@
 namespace nbmilter {
 
 struct Diagnosis {
-  enum class Grade : uint8_t { ok, warning, fault };
+  enum class Grade : uint8_t { ok, advice, warning, fault };
 
   Grade grade;
   std::string text;
   std::string fix = {};
+  std::vector<std::string> lines = {};  // that the fix says to write somewhere
+
+  bool operator==(const Diagnosis&) const = default;
 };
 
 using Diagnoses = std::vector<Diagnosis>;
+
+template <class Item>
+void append(std::vector<Item>& items, const std::vector<Item>& more) {
+  items.insert(items.end(), more.begin(), more.end());
+}
 
 // Each throws Failure if it cannot look.
 Diagnoses check_permissions(const Settings& settings, const std::filesystem::path& config_path);

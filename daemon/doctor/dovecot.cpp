@@ -15,6 +15,7 @@
 #include "daemon/doctor/checks.h"
 #include "daemon/doctor/dovecot_config.h"
 #include "daemon/site/running_daemon.h"
+#include "daemon/site/service_manager.h"
 #include "daemon/site/site_store.h"
 
 namespace nbmilter {
@@ -141,7 +142,7 @@ void check_filing(bool is_2_3, Diagnoses& found) {
 
 Diagnosis last_report(const Settings& settings) {
   if (Spool(settings.state_dir).has_reports() && !find_running_daemon(settings.state_dir)) {
-    return {warning, "reports wait for the daemon to take them to the store", "systemctl start nbmilter"};
+    return {warning, "reports wait for the daemon to take them to the store", to_start_daemon()};
   }
   const Timestamp at =
       store_exists(settings)

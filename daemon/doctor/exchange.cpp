@@ -13,6 +13,7 @@
 #include "daemon/doctor/checks.h"
 #include "daemon/service/sockets.h"
 #include "daemon/site/running_daemon.h"
+#include "daemon/site/service_manager.h"
 
 namespace nbmilter {
 namespace {
@@ -20,7 +21,10 @@ namespace {
 using enum Diagnosis::Grade;
 
 constexpr int kTimeoutSeconds = 3;
-constexpr const char* kReload = "systemctl reload nbmilter, then read journalctl -u nbmilter";
+
+std::string to_reload(const RunningDaemon& daemon) {
+  return fmt::format("{}, then {}", to_reload_daemon(daemon.pid), to_read_daemons_log());
+}
 
 std::string big_endian(size_t number) {
   const uint32_t bytes = htonl(static_cast<uint32_t>(number));
@@ -91,24 +95,24 @@ Diagnosis send_test_message(const Settings& settings, const std::optional<Runnin
     if (errno == EACCES) fail_on_file("connect to", address);
     const std::string cause =
         fmt::format("nothing answers on {} ({})", address, std::generic_category().message(errno));
-    if (!daemon) return {fault, "it is not running: " + cause, "systemctl enable --now nbmilter"};
+    if (!daemon) return {fault, "it is not running: " + cause, to_start_daemon()};
     return {fault,
             fmt::format("it runs as pid {}, but {}; a change of listen needs a restart", daemon->pid, cause),
-            "systemctl restart nbmilter"};
+            to_restart_daemon()};
   }
   auto headers = Exchange(std::move(connection)).headers_added_to_gtube();
   if (!daemon) {
     return {fault,
             fmt::format("what listens on {} is not the daemon of {}", address, settings.state_dir.string()),
-            "stop that program or change listen, then systemctl restart nbmilter"};
+            "stop that program or change listen, then " + to_restart_daemon()};
   }
   if (!headers) {
     return {fault, fmt::format("{} does not answer as a milter within {} s", address, kTimeoutSeconds),
-            "systemctl restart nbmilter"};
+            to_restart_daemon()};
   }
   if (!(*headers)[settings.headers.status].starts_with("Yes")) {
     return {fault, fmt::format("the test spam did not get the header {}: Yes", settings.headers.status),
-            kReload};
+            to_reload(*daemon)};
   }
   return {ok, fmt::format("pid {} flagged the test spam on {}", daemon->pid, address)};
 }
@@ -121,7 +125,7 @@ Diagnoses check_daemon(const Settings& settings) {
   // A model that cannot be read is the model check's to report.
   const std::string id = installed_model_id(settings.state_dir);
   if (daemon && !id.empty() && id != daemon->model_id) {
-    found.push_back({fault, fmt::format("it has not loaded model {}", id), kReload});
+    found.push_back({fault, fmt::format("it has not loaded model {}", id), to_reload(*daemon)});
   }
   return found;
 }

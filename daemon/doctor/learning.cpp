@@ -1,9 +1,11 @@
 // Checks that the store goes on learning.
 #include <fmt/format.h>
 
+#include "config/interval.h"
 #include "daemon/console/set_aside.h"
 #include "daemon/console/times.h"
 #include "daemon/doctor/checks.h"
+#include "daemon/site/service_manager.h"
 #include "daemon/site/site_store.h"
 
 namespace nbmilter {
@@ -13,14 +15,20 @@ using enum Diagnosis::Grade;
 
 constexpr size_t kUsersNamed = 5;
 
-Diagnosis diagnose_training(Database& store, const Health& health, Timestamp now) {
-  if (!health.has_training_stopped(now)) return {ok, "training keeps up"};
+Diagnosis diagnose_training(const Settings& settings, Database& store, const Health& health, Timestamp now) {
+  const bool is_by_daemon = settings.train_every.count() != 0;
+  if (!health.has_training_stopped(now)) {
+    if (is_by_daemon) return {ok, "the daemon trains every " + interval_text(settings.train_every)};
+    if (has_systemd() || health.is_training_scheduled) return {ok, "training keeps up"};
+    return {advice, "there is no systemd, so no timer trains on users' reports", to_schedule_training()};
+  }
   const std::string text =
       fmt::format("no training has finished for {}", format_age(health.training_delay(now)));
   if (read_generations(store).on_hold()) return {fault, text + ", because of a rollback", "nbmilter train"};
+  if (is_by_daemon) return {fault, text, to_read_daemons_log() + ", where the lines on training say why"};
   return {fault, text,
-          "systemctl enable --now nbmilter-train.timer; if it runs, journalctl -u nbmilter-train says why it "
-          "fails"};
+          to_schedule_training() +
+              (has_systemd() ? "; if it runs, journalctl -u nbmilter-train says why it fails" : "")};
 }
 
 }  // namespace
@@ -30,7 +38,7 @@ Diagnoses check_learning(const Settings& settings) {
   const auto store = open_existing_store(settings, kCheckTimeouts);
   const Timestamp now = current_time();
   const Health health = read_health(*store, now);
-  Diagnoses found = {diagnose_training(*store, health, now)};
+  Diagnoses found = {diagnose_training(settings, *store, health, now)};
   for (size_t index = 0; index < std::min(health.set_aside.size(), kUsersNamed); ++index) {
     const SetAside& source = health.set_aside[index];
     found.push_back({warning, "set aside: " + describe_set_aside(source),

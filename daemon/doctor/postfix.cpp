@@ -1,165 +1,200 @@
-// Checks on how Postfix uses the daemon.
+// Follows mail from each of Postfix's entrances, to see that it reaches the daemon and keeps its verdict.
 #include <fmt/format.h>
-#include <unistd.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <stdexcept>
 
-#include "daemon/doctor/account.h"
+#include "core/text/ascii.h"
 #include "daemon/doctor/checks.h"
-#include "daemon/doctor/postfix_config.h"
-#include "daemon/doctor/verification.h"
-#include "daemon/service/sockets.h"
+#include "daemon/doctor/milter_maps.h"
+#include "daemon/doctor/postfix_wiring.h"
 
 namespace nbmilter {
 namespace {
 
-namespace fs = std::filesystem;
 using enum Diagnosis::Grade;
 
-// One smtpd's view of the daemon.
-class Wiring {
- public:
-  Wiring(const Settings& settings, const PostfixConfig& postfix, const PostfixService& service)
-      : settings_(settings),
-        postfix_(postfix),
-        service_(service),
-        queue_(fs::weakly_canonical(postfix.queue_directory)),
-        socket_(settings.listen.is_unix() ? fs::weakly_canonical(settings.listen.path) : "") {}
+bool is_trusted(const Network& clients, const Settings& settings) {
+  return std::ranges::any_of(settings.trusted_networks, [&](const Network& trusted) {
+    return trusted.prefix <= clients.prefix && trusted.contains(clients.base);
+  });
+}
 
-  void check(Diagnoses& found) const {
-    const auto is_ours = [&](const PostfixMilter& each) { return leads_here(each.address); };
-    const auto milter = std::ranges::find_if(service_.milters, is_ours);
-    if (settings_.listen.is_unix() && service_.chrooted && milter == service_.milters.end() &&
-        !is_inside(socket_, queue_)) {
-      found.push_back({fault,
-                       fmt::format("{} runs in the chroot {}, so it cannot reach {}", service_.name,
-                                   queue_.string(), socket_.string()),
-                       fmt::format("set listen: {} or listen: unix:{}/nbmilter/milter.sock",
-                                   Settings().listen.text(), queue_.string())});
-    } else if (milter == service_.milters.end()) {
-      found.push_back(not_named());
+class Route {
+ public:
+  Route(const Settings& settings, const PostfixConfig& postfix) : settings_(settings), postfix_(postfix) {}
+
+  Diagnoses follow(const PostfixService& entrance) {
+    if (entrance.value("smtpd_proxy_filter").empty()) {
+      follow_milters(entrance);
+      note_content_filter(entrance);
     } else {
-      found.push_back(reach(*milter));
-      found.push_back(when_down(*milter));
-      std::ranges::move(check_verification(settings_, chain(milter - service_.milters.begin())),
-                        std::back_inserter(found));
-      if (std::ranges::count_if(service_.milters, is_ours) > 1) {
-        found.push_back(
-            {warning, fmt::format("{} passes each message to the filter more than once", service_.name),
-             fmt::format("in smtpd_milters, keep one entry for {}, then postfix reload", milter->address)});
-      }
+      follow_proxy(entrance);
     }
+    // The clash comes first, so that it is mended before the daemon is wired in.
+    Diagnoses found = check_other_filters(settings_, neighbours_);
+    append(found, found_);
+    return found;
   }
 
  private:
-  MilterChain chain(ptrdiff_t ours) const {
-    MilterChain chain{{},
-                      static_cast<size_t>(ours),
-                      "smtpd_milters",
-                      postfix_.host_name,
-                      postfix_.removes_results,
-                      "add the rule /^Authentication-Results:/ IGNORE to header_checks, then postfix reload"};
-    for (const PostfixMilter& milter : service_.milters) chain.sockets.push_back(milter.address);
-    return chain;
+  Wiring wiring_of(const PostfixService& service) const { return {settings_, postfix_, service}; }
+
+  const PostfixService* wired_return() const {
+    const auto found = std::ranges::find_if(
+        postfix_.returns, [&](const PostfixService& service) { return wiring_of(service).passes_mail(); });
+    return found == postfix_.returns.end() ? nullptr : &*found;
   }
 
-  bool leads_here(const std::string& address) const {
-    const bool postfix_knows_form =
-        (address.starts_with("inet:") && address.find('@') == std::string::npos) ||
-        address.starts_with("unix:") || address.starts_with("local:");
-    if (!postfix_knows_form) return false;
-    try {
-      const auto named = SocketAddress::parse(address);
-      if (!named.is_unix()) return reaches_port(named, settings_.listen);
-      const fs::path path =
-          fs::weakly_canonical(queue_ / (service_.chrooted ? named.path.relative_path() : named.path));
-      // A symbolic link cannot lead out of a chroot; a bind mount can.
-      return (!service_.chrooted || is_inside(path, queue_)) && is_our_socket(path);
-    } catch (const std::exception&) {
-      return false;  // another milter's address, or a mistyped one
+  void follow_milters(const PostfixService& service) {
+    const Wiring wiring = wiring_of(service);
+    const MilterMaps maps = service.has_milters_off() ? MilterMaps() : read_milter_maps(postfix_, service);
+    if (!maps.cover_everyone) {
+      const std::string& list = service.value("smtpd_milters");
+      append(found_,
+             wiring.passes_mail() ? wiring.check(list, "smtpd_milters") : Diagnoses{wiring.not_passing()});
+      append(neighbours_, wiring.neighbours_in(list));
     }
-  }
-
-  // Folders are compared, since the socket itself is gone while the daemon is down.
-  bool is_our_socket(const fs::path& path) const {
-    std::error_code missing;
-    return path == socket_ || (path.filename() == socket_.filename() &&
-                               fs::equivalent(path.parent_path(), socket_.parent_path(), missing));
-  }
-
-  // A relative path holds with or without the chroot.
-  std::string entry() const {
-    const bool in_queue = settings_.listen.is_unix() && is_inside(socket_, queue_);
-    return fmt::format(
-        "{{ {}, default_action=accept }}",
-        in_queue ? "unix:" + socket_.lexically_relative(queue_).string() : settings_.listen.text());
-  }
-
-  Diagnosis not_named() const {
-    const std::string text =
-        fmt::format("{} does not pass mail to {}", service_.name, settings_.listen.text());
-    if (!service_.option.empty()) {
-      return {fault, fmt::format("{}, because of {}", text, service_.option),
-              "remove that option, then postfix reload"};
-    }
-    std::string others;
-    for (const PostfixMilter& milter : service_.milters)
-      others += (others.empty() ? "; it names " : ", ") + milter.address;
-    return {fault, text + others,
-            fmt::format("postconf -e \"smtpd_milters = $(postconf -h smtpd_milters) {}\" && postfix reload",
-                        entry())};
-  }
-
-  Diagnosis reach(const PostfixMilter& milter) const {
-    const auto user = Account::named(postfix_.mail_owner);
-    if (user && settings_.listen.is_unix() && fs::exists(socket_)) {
-      const fs::path obstacle =
-          user->obstacle(socket_, W_OK, service_.chrooted && is_inside(socket_, queue_) ? queue_ : "/");
-      if (obstacle == socket_) {
-        return {fault, fmt::format("user {} may not write to {}", user->name, socket_.string()),
-                fmt::format("set socket_group: {0} and socket_mode: 0660, then adduser nbmilter {0} && "
-                            "systemctl restart nbmilter",
-                            user->name)};
+    for (const MilterMaps::Entry& entry : maps.entries) {
+      if (wiring.is_named_in(entry.milters)) {
+        append(found_, wiring.check(entry.milters, entry.table.name()));
+      } else if (entry.network && is_trusted(*entry.network, settings_)) {
+        continue;
+      } else {
+        found_.push_back(left_out(entry, service));
       }
-      if (!obstacle.empty()) {
-        return {fault, fmt::format("user {} may not enter {}", user->name, obstacle.string()),
-                fmt::format("chmod a+x {}", obstacle.string())};
-      }
+      append(neighbours_, wiring.neighbours_in(entry.milters));
     }
-    return {ok, fmt::format("{} passes mail to {}", service_.name, milter.address)};
+    for (const std::string& table : maps.unlisted_tables) {
+      found_.push_back({warning, fmt::format("smtpd_milter_maps has {}, which cannot be listed", table),
+                        fmt::format("see that each of its results includes {}", wiring.entry())});
+    }
   }
 
-  Diagnosis when_down(const PostfixMilter& milter) const {
-    const std::string& action = milter.default_action;
-    const std::string text = fmt::format("while the filter is down, {} will {} all mail", service_.name,
-                                         action == "tempfail" ? "defer" : action);
-    if (action == "accept" || (action == "tempfail" && settings_.defers_on_error())) return {ok, text};
-    return {fault, text,
-            fmt::format("in smtpd_milters, write {{ {}, default_action=accept }}, then postfix reload",
-                        milter.address)};
+  Diagnosis left_out(const MilterMaps::Entry& entry, const PostfixService& service) const {
+    const std::string others = service.milters_in(entry.milters).empty() ? "" : entry.milters + " ";
+    const std::string key = entry.clients.empty() ? "" : entry.clients + " ";
+    return {
+        entry.is_for_strangers ? fault : warning,
+        fmt::format("{} has no mail from {} scored, since smtpd_milter_maps gives {}", service.name,
+                    entry.clients.empty() ? "outside" : entry.clients, entry.milters),
+        fmt::format("{}in {}, make that entry read as below, then {}postfix reload",
+                    entry.network ? "list those clients in trusted_networks if that is meant; or else " : "",
+                    entry.table.name(), entry.table.is_indexed() ? "postmap it and " : ""),
+        {key + others + wiring_of(service).entry()}};
+  }
+
+  // Before a proxy, milters get the SMTP commands and never the message.
+  void follow_proxy(const PostfixService& entrance) {
+    const std::string& proxy = entrance.value("smtpd_proxy_filter");
+    neighbours_.push_back({proxy, true});
+    const PostfixService* service = wired_return();
+    if (service == nullptr) {
+      found_.push_back({fault,
+                        fmt::format("{} has no mail scored: with smtpd_proxy_filter, milters see no message",
+                                    entrance.name),
+                        to_wire_a_return()});
+      return;
+    }
+    follow_milters(*service);
+    if (is_trusted(Network::parse("127.0.0.1"), settings_)) {
+      found_.push_back(
+          {fault,
+           fmt::format("mail comes to {} from the proxy, which is trusted, so none is scored", service->name),
+           "take 127.0.0.1 out of trusted_networks"});
+    }
+    found_.push_back(
+        {advice, fmt::format("behind the proxy {}, nbmilter sees no client's address or login", proxy),
+         "if that filter can run as a milter, name it in smtpd_milters in place of smtpd_proxy_filter"});
+  }
+
+  std::string to_wire_a_return() const {
+    if (postfix_.returns.empty()) return "name nbmilter in the smtpd that takes mail back from the proxy";
+    const PostfixService& service = postfix_.returns.front();
+    const Wiring wiring = wiring_of(service);
+    const std::string& others = service.has_milters_off() ? "" : service.value("smtpd_milters");
+    std::string commands = wiring.command_to_override("smtpd_milters", others + " " + wiring.entry());
+    if (service.has_milters_off())
+      commands +=
+          " && " + wiring.command_to_override("receive_override_options", wiring.options_with_milters_on());
+    return commands + " && postfix reload";
+  }
+
+  // It comes after the milters, and ahead of them too if they see the mail that it hands back.
+  void note_content_filter(const PostfixService& entrance) {
+    const std::string& filter = entrance.value("content_filter");
+    if (filter.empty()) return;
+    const auto transport = postfix_.values.find(filter.substr(0, filter.find(':')) + "/unix/command");
+    const std::string command = transport == postfix_.values.end() ? "" : transport->second;
+    const bool is_scored_again =
+        command.starts_with("pipe") ? wiring_of(entrance).is_named_in(postfix_.values.at("non_smtpd_milters"))
+                                    : wired_return() != nullptr;
+    neighbours_.push_back({filter, is_scored_again, command});
+    if (const PostfixService* way_back = wired_return();
+        way_back != nullptr && !command.starts_with("pipe") && wiring_of(entrance).passes_mail()) {
+      found_.push_back(
+          {warning,
+           fmt::format("if {} takes mail back from {}, that mail is scored again, without its "
+                       "client or login",
+                       way_back->name, filter),
+           wiring_of(*way_back).command_to_override("smtpd_milters", "") + " && postfix reload"});
+    }
   }
 
   const Settings& settings_;
   const PostfixConfig& postfix_;
-  const PostfixService& service_;
-  fs::path queue_;
-  fs::path socket_;
+  Diagnoses found_;
+  std::vector<Neighbour> neighbours_;
 };
+
+Diagnoses check_verdict_is_kept(const Settings& settings, const PostfixConfig& postfix) {
+  Diagnoses found;
+  const HeaderNames& names = settings.headers;
+  for (const std::string& header :
+       {names.verdict + ": Yes", names.flag + ": YES", names.status + ": Yes, score=9"}) {
+    if (!postfix.drops_header("milter_header_checks", header)) continue;
+    found.push_back(
+        {fault, fmt::format("milter_header_checks drops the header {}", header.substr(0, header.find(':'))),
+         fmt::format("take that rule out of {}, then postfix reload",
+                     postfix.values.at("milter_header_checks"))});
+  }
+  return found;
+}
+
+// The site's own servers send without a login, so their outgoing mail would be marked.
+Diagnoses check_own_networks(const Settings& settings, const PostfixConfig& postfix) {
+  std::vector<std::string> scored;
+  for (const std::string& item : list_items(postfix.values.at("mynetworks"))) {
+    const std::optional<Network> network = network_in(item);
+    if (network && !is_loopback(network->base) && !is_trusted(*network, settings))
+      scored.push_back(network->text());
+  }
+  if (scored.empty()) return {};
+  for (const Network& trusted : settings.trusted_networks) scored.push_back(trusted.text());
+  return {{advice,
+           "mail from clients in mynetworks is scored, and may be marked, unless they log in",
+           "leave out any that pass on mail from outside, and put this line in nbmilter.yaml",
+           {fmt::format(R"(trusted_networks: ["{}"])", fmt::join(scored, R"(", ")"))}}};
+}
 
 }  // namespace
 
 Diagnoses check_postfix(const Settings& settings, const std::string& config_folder) {
   const auto postfix = read_postfix_config(config_folder);
   if (!postfix) {
-    return {{warning, "neither it nor Sendmail is installed, so no MTA was checked",
-             "send the GTUBE message through your MTA"}};
+    Diagnoses found = {{warning, "neither it nor Sendmail is installed, so no MTA was checked",
+                        "send the GTUBE message through your MTA"}};
+    append(found, check_other_filters(settings, {}));
+    return found;
   }
-  if (postfix->services.empty()) {
+  if (postfix->entrances.empty()) {
     return {{fault, "it runs no smtpd, so it takes no mail to filter", "enable the smtp line in master.cf"}};
   }
   Diagnoses found;
-  for (const PostfixService& service : postfix->services) Wiring(settings, *postfix, service).check(found);
+  for (const PostfixService& entrance : postfix->entrances)
+    append(found, Route(settings, *postfix).follow(entrance));
+  append(found, check_verdict_is_kept(settings, *postfix));
+  append(found, check_own_networks(settings, *postfix));
   return found;
 }
 

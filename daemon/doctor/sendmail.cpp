@@ -1,14 +1,15 @@
 // Checks on how Sendmail uses the daemon.
 #include <fmt/format.h>
-
-#include <map>
+#include <fmt/ranges.h>
 
 #include "core/os/files.h"
-#include "core/os/host_name.h"
 #include "core/text/ascii.h"
 #include "daemon/doctor/checks.h"
+#include "daemon/doctor/other_filters.h"
+#include "daemon/doctor/sendmail_config.h"
 #include "daemon/doctor/verification.h"
 #include "daemon/service/sockets.h"
+#include "daemon/site/service_manager.h"
 
 namespace nbmilter {
 namespace {
@@ -16,50 +17,7 @@ namespace {
 using enum Diagnosis::Grade;
 
 constexpr const char* kRebuild = "then make -C /etc/mail && systemctl restart sendmail";
-
-struct Filter {
-  std::string socket;
-  std::string flags;
-};
-
-// From what follows the name in "Xname, S=inet:8897@127.0.0.1, F=T".
-Filter parse_filter(std::string_view fields) {
-  Filter filter;
-  while (!fields.empty()) {
-    std::string_view field = trim(take_until(fields, ','));
-    const std::string_view key = take_until(field, '=');
-    if (key.starts_with('S')) filter.socket = trim(field);
-    if (key.starts_with('F')) filter.flags = trim(field);
-  }
-  return filter;
-}
-
-// Those that are both defined and switched on.
-std::vector<Filter> filters_in_use(std::string_view config) {
-  std::map<std::string_view, Filter> defined;
-  std::string_view names;
-  while (!config.empty()) {
-    std::string_view line = take_until(config, '\n');
-    if (line.starts_with('X')) {
-      const std::string_view name = trim(take_until(line, ',').substr(1));
-      defined[name] = parse_filter(line);
-    } else if (equal_ignoring_case(trim(take_until(line, '=')), "O InputMailFilters")) {
-      names = line;
-    }
-  }
-  std::vector<Filter> filters;
-  while (!names.empty()) filters.push_back(defined[trim(take_until(names, ','))]);
-  return filters;
-}
-
-// The macro j.
-std::string own_name(std::string_view config) {
-  while (!config.empty()) {
-    const std::string_view line = take_until(config, '\n');
-    if (line.starts_with("Dj") && !contains(line, "$")) return std::string(trim(line.substr(2)));
-  }
-  return host_name();
-}
+constexpr const char* kUnixSocket = "unix:/run/nbmilter/milter.sock";
 
 bool leads_to(const std::string& socket, const SocketAddress& listen) {
   try {
@@ -71,7 +29,12 @@ bool leads_to(const std::string& socket, const SocketAddress& listen) {
   }
 }
 
-Diagnosis when_down(const Filter& filter, const Settings& settings) {
+std::string in_sendmails_words(const SocketAddress& listen) {
+  if (listen.is_unix()) return listen.text();
+  return fmt::format("inet{}:{}@{}", contains(listen.host, ":") ? "6" : "", listen.port, listen.host);
+}
+
+Diagnosis when_down(const SendmailFilter& filter, const Settings& settings) {
   std::string_view action = filter.flags.find_first_of("T4") == std::string::npos ? "accept" : "defer";
   if (contains(filter.flags, "R")) action = "reject";
   const std::string text = fmt::format("while the filter is down, it will {} all mail", action);
@@ -80,29 +43,79 @@ Diagnosis when_down(const Filter& filter, const Settings& settings) {
           fmt::format("remove F={} from that INPUT_MAIL_FILTER in sendmail.mc, {}", filter.flags, kRebuild)};
 }
 
+Diagnosis not_named(const SendmailConfig& config, const SendmailDaemon& daemon, const SocketAddress& listen) {
+  const std::string socket = in_sendmails_words(listen);
+  const std::string text = "it does not pass mail to " + socket;
+  const auto defined = std::ranges::find_if(
+      config.defined_filters, [&](const auto& filter) { return leads_to(filter.second.socket, listen); });
+  if (defined == config.defined_filters.end()) {
+    return {
+        fault, text,
+        fmt::format("add INPUT_MAIL_FILTER(`nbmilter', `S={}, T=C:10s;S:30s;R:30s;E:1m') to sendmail.mc, {}",
+                    socket, kRebuild)};
+  }
+  std::vector<std::string> names = daemon.filters.value_or(config.filters);
+  names.push_back(defined->first);
+  if (!daemon.filters) {
+    return {fault,
+            fmt::format("{}, because InputMailFilters leaves out {}", text, defined->first),
+            fmt::format("put this line after the last filter in sendmail.mc, {}", kRebuild),
+            {fmt::format("define(`confINPUT_MAIL_FILTERS', `{}')dnl", fmt::join(names, ", "))}};
+  }
+  return {fault,
+          fmt::format("{}, because the InputMailFilters of daemon {} leave out {}", text,
+                      daemon.name.empty() ? "without a name" : daemon.name, defined->first),
+          fmt::format("make that daemon's line in sendmail.mc read as below, {}", kRebuild),
+          {fmt::format("DAEMON_OPTIONS(`{}, InputMailFilters={}')dnl", fmt::join(daemon.options, ", "),
+                       fmt::join(names, ";"))}};
+}
+
+Diagnoses check_entrance(const Settings& settings, const SendmailConfig& config,
+                         const SendmailDaemon& daemon) {
+  MilterChain chain{
+      {},
+      0,
+      daemon.filters ? "the InputMailFilters of DAEMON_OPTIONS" : "the order of INPUT_MAIL_FILTER lines",
+      config.host_name,
+      false,
+      {}};
+  std::vector<Neighbour> neighbours;
+  const SendmailFilter* ours = nullptr;
+  for (const std::string& name : daemon.filters.value_or(config.filters)) {
+    if (!config.defined_filters.contains(name)) continue;
+    const SendmailFilter& filter = config.defined_filters.at(name);
+    if (!leads_to(filter.socket, settings.listen)) {
+      neighbours.push_back({filter.socket, ours == nullptr, name});
+    } else if (ours == nullptr) {
+      ours = &filter;
+      chain.ours = chain.sockets.size();
+    }
+    chain.sockets.push_back(filter.socket);
+  }
+
+  Diagnoses found = check_other_filters(settings, neighbours);
+  if (ours == nullptr) {
+    found.push_back(not_named(config, daemon, settings.listen));
+    return found;
+  }
+  append(found, {{ok, fmt::format("it passes mail to {}", ours->socket)}, when_down(*ours, settings)});
+  append(found, check_verification(settings, chain));
+  if (!settings.listen.is_unix()) {
+    found.push_back({advice, "over TCP it loses about 80 ms a message, and over a unix socket it does not",
+                     fmt::format("set listen: {0} and {1}; write S={0} in sendmail.mc, {2}", kUnixSocket,
+                                 to_restart_daemon(), kRebuild)});
+  }
+  return found;
+}
+
 }  // namespace
 
 Diagnoses check_sendmail(const Settings& settings) {
-  const SocketAddress& listen = settings.listen;
-  const std::string config = read_file(kSendmailConfig);
-  const std::vector<Filter> filters = filters_in_use(config);
-  MilterChain chain{{}, 0, "the order of INPUT_MAIL_FILTER lines", own_name(config), false, {}};
-  for (const Filter& filter : filters) chain.sockets.push_back(filter.socket);
-  for (; chain.ours < filters.size(); ++chain.ours) {
-    const Filter& filter = filters[chain.ours];
-    if (!leads_to(filter.socket, listen)) continue;
-    Diagnoses found = {{ok, fmt::format("it passes mail to {}", filter.socket)}, when_down(filter, settings)};
-    std::ranges::move(check_verification(settings, chain), std::back_inserter(found));
-    return found;
-  }
-  const std::string socket =
-      listen.is_unix()
-          ? listen.text()
-          : fmt::format("inet{}:{}@{}", contains(listen.host, ":") ? "6" : "", listen.port, listen.host);
-  return {
-      {fault, fmt::format("it does not pass mail to {}", socket),
-       fmt::format("add INPUT_MAIL_FILTER(`nbmilter', `S={}, T=C:10s;S:30s;R:30s;E:1m') to sendmail.mc, {}",
-                   socket, kRebuild)}};
+  const SendmailConfig config = parse_sendmail_config(read_file(kSendmailConfig));
+  Diagnoses found;
+  for (const SendmailDaemon& daemon : config.entrances)
+    append(found, check_entrance(settings, config, daemon));
+  return found;
 }
 
 }  // namespace nbmilter

@@ -10,6 +10,7 @@
 #include "core/os/files.h"
 #include "daemon/doctor/account.h"
 #include "daemon/doctor/checks.h"
+#include "daemon/site/service_manager.h"
 
 namespace nbmilter {
 namespace {
@@ -19,6 +20,12 @@ using enum Diagnosis::Grade;
 
 constexpr std::chrono::days kOldModel(90);
 constexpr uint64_t kMaxClassRatio = 10;
+
+// A container's volume may be root's, and open to the group of the user that it runs as.
+Account service_account(const fs::path& state_dir) {
+  const uid_t owner = status_of(state_dir).st_uid;
+  return Account::with_id(owner == 0 && access(state_dir.c_str(), W_OK) == 0 ? geteuid() : owner);
+}
 
 void check_state_files(const fs::path& state_dir, const Account& owner, Diagnoses& found) {
   const mode_t folder_mode = status_of(state_dir).st_mode;
@@ -64,7 +71,7 @@ Diagnoses check_permissions(const Settings& settings, const fs::path& config_pat
     return {
         {fault, fmt::format("{} does not exist", state_dir), "start the daemon or train; either makes it"}};
   }
-  const Account owner = Account::with_id(status_of(state_dir).st_uid);
+  const Account owner = service_account(state_dir);
   Diagnoses found;
   if (owner.uid == 0 && settings.state_dir == Settings().state_dir && Account::named("nbmilter")) {
     found.push_back({fault, fmt::format("{} belongs to root, and the service runs as nbmilter", state_dir),
@@ -105,7 +112,9 @@ Diagnoses check_model(const Settings& settings) {
   if (age > kOldModel) {
     found.push_back(
         {warning, fmt::format("it has learned nothing for over {} days, and spam changes", kOldModel.count()),
-         "nbmilter train --mail-root DIR, and systemctl enable --now nbmilter-train.timer"});
+         settings.train_every.count() != 0
+             ? "nbmilter train --mail-root DIR"
+             : "nbmilter train --mail-root DIR, and " + to_schedule_training()});
   }
   const auto [fewer, more] = std::minmax(info.ham, info.spam);
   const std::string_view scarce = name_of(info.ham < info.spam ? Label::ham : Label::spam);

@@ -135,8 +135,18 @@ std::optional<Verifier> verifier_at(const std::string& socket, const std::string
     return described_opendkim(*instance, mta_name);
   if (const auto instance = instance_at(*address, instances_of("opendmarc", "-c")))
     return described(opendmarc, *instance, mta_name);
-  if (address->port == kRspamdPort || contains(socket, "rspamd")) return described_rspamd(mta_name);
+  if (is_rspamd(socket)) return described_rspamd(mta_name);
   return std::nullopt;
+}
+
+bool is_rspamd(const std::string& socket) {
+  const std::optional<SocketAddress> address = parsed(socket);
+  return (address && address->port == kRspamdPort) || contains(socket, "rspamd");
+}
+
+bool runs_at(std::string_view program, const std::string& socket) {
+  const std::optional<SocketAddress> address = parsed(socket);
+  return address && instance_at(*address, instances_of(program, {}));
 }
 
 }  // namespace nbmilter

@@ -85,6 +85,11 @@ std::string_view name_of(Disposition disposition) {
   return kNames[static_cast<size_t>(disposition)];
 }
 
+std::string_view name_of(IncomingVerdict verdict) {
+  if (verdict == IncomingVerdict::none) return "none";
+  return verdict == IncomingVerdict::spam ? "spam" : "other";
+}
+
 bool is_trapped(const Findings& findings) {
   return findings.recipients.has_trap() && findings.exemption.empty() && !findings.judgement.is_vouched_for;
 }
@@ -107,6 +112,7 @@ Decision decide(const Settings& settings, const Findings& findings) {
   if (decision.disposition >= Disposition::reject) return decision;
 
   remove_incoming_copies(settings.headers, findings, decision.edits);
+  decision.removed_verdict = findings.incoming_verdict;
   if (findings.arrival)
     decision.edits.push_back({add, std::string(kArrivalField), 0, findings.arrival->text()});
   if (decision.verdict != Verdict::exempt) add_verdict(settings.headers, findings, decision);

@@ -10,6 +10,7 @@
 #include "config/settings.h"
 #include "core/judge/judge.h"
 #include "daemon/milter/envelope.h"
+#include "daemon/site/removed_verdicts.h"
 
 namespace nbmilter {
 
@@ -26,8 +27,9 @@ struct Findings {
   Recipients recipients;
   bool local_submission = false;
   std::optional<std::string> subject;
-  std::optional<Arrival> arrival;        // of a message that was read
-  std::array<int, 4> incoming_copies{};  // of each of HeaderNames::all()
+  std::optional<Arrival> arrival;                            // of a message that was read
+  std::array<int, 4> incoming_copies{};                      // of each of HeaderNames::all()
+  IncomingVerdict incoming_verdict = IncomingVerdict::none;  // what those say
 };
 
 enum class Verdict : uint8_t { ham, spam, untrained, exempt, error };
@@ -36,6 +38,7 @@ enum class Disposition : uint8_t { accept, tag, quarantine, reject, tempfail };
 
 std::string_view name_of(Verdict verdict);
 std::string_view name_of(Disposition disposition);
+std::string_view name_of(IncomingVerdict verdict);
 
 struct HeaderEdit {
   enum class Kind : uint8_t { remove, replace, add };
@@ -52,6 +55,7 @@ struct Decision {
   Verdict verdict = Verdict::ham;
   Disposition disposition = Disposition::accept;
   std::vector<HeaderEdit> edits;  // to be made in this order
+  IncomingVerdict removed_verdict = IncomingVerdict::none;
 
   // Set if something kept the message from the harsher disposition that it had earned.
   struct Reprieve {

@@ -23,7 +23,11 @@ void Session::header(std::string_view name, std::string_view value) {
   name = trim(name);
   const auto ours = settings().headers.all();
   for (size_t which = 0; which < ours.size(); ++which) {
-    if (equal_ignoring_case(name, ours[which])) ++findings_.incoming_copies[which];
+    if (!equal_ignoring_case(name, ours[which])) continue;
+    ++findings_.incoming_copies[which];
+    if (ours[which] == kArrivalField || findings_.incoming_verdict == IncomingVerdict::spam) continue;
+    findings_.incoming_verdict =
+        starts_ignoring_case(trim(value), "yes") ? IncomingVerdict::spam : IncomingVerdict::other;
   }
   if (!findings_.subject && equal_ignoring_case(name, "subject")) findings_.subject = value;
   if (!from_field_ && equal_ignoring_case(name, "from")) from_field_ = value;

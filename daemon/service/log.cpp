@@ -150,6 +150,8 @@ std::string message_line(const SessionOutcome& outcome) {
     append_pair(line, "reason", reason);
   if (!outcome.envelope.login.empty()) append_pair(line, "login", user_name(outcome.envelope.login));
   if (findings.login_spam > 0) append_pair(line, "login_spam", std::to_string(findings.login_spam));
+  if (decision.removed_verdict != IncomingVerdict::none)
+    append_pair(line, "removed_verdict", name_of(decision.removed_verdict));
   if (findings.judgement.limits.any()) append_pair(line, "limits", findings.judgement.limits.names());
   if (!findings.error.empty()) append_pair(line, "error", findings.error);
   return line;

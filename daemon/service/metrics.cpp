@@ -103,6 +103,7 @@ struct Metrics::Series {
   std::shared_ptr<prometheus::Registry> registry = std::make_shared<prometheus::Registry>();
   std::map<std::pair<Verdict, Disposition>, Counter*> messages;
   std::map<Limit, Counter*> limits;
+  std::map<IncomingVerdict, Counter*> removed_verdicts;
   Histogram& scores =
       histogram("nbmilter_score", "Log-odds of spam", {-20, -10, -7, -5, -3, -1, 0, 1, 3, 5, 7, 10, 20});
   Histogram& latency =
@@ -132,6 +133,10 @@ Metrics::Metrics(size_t port, SnapshotSource snapshot) : series_(std::make_uniqu
   for (size_t index = 0; index < kLimitNames.size(); ++index) {
     series_->limits[static_cast<Limit>(index)] = &limits.Add({{"limit", std::string(kLimitNames[index])}});
   }
+  auto& removed = series_->counters("nbmilter_removed_verdicts_total",
+                                    "Messages whose incoming verdict was removed, by what it said");
+  for (const IncomingVerdict verdict : {IncomingVerdict::spam, IncomingVerdict::other})
+    series_->removed_verdicts[verdict] = &removed.Add({{"verdict", std::string(name_of(verdict))}});
   series_->readings = std::make_shared<Readings>(std::move(snapshot));
   series_->page.emplace(port, [&series = *series_] {
     const prometheus::TextSerializer format;
@@ -150,6 +155,8 @@ void Metrics::count_message(const SessionOutcome& outcome) {
   for (const auto& [limit, counter] : series_->limits) {
     if (findings.judgement.limits.has(limit)) counter->Increment();
   }
+  if (const IncomingVerdict removed = outcome.decision.removed_verdict; removed != IncomingVerdict::none)
+    series_->removed_verdicts.at(removed)->Increment();
   if (!findings.error.empty()) count_error();
 }
 

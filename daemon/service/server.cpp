@@ -18,6 +18,7 @@
 #include "daemon/service/store_jobs.h"
 #include "daemon/service/systemd.h"
 #include "daemon/service/trap_job.h"
+#include "daemon/service/verdict_job.h"
 #include "daemon/site/privileges.h"
 #include "daemon/site/running_daemon.h"
 
@@ -43,9 +44,9 @@ class Server : public MilterHost {
   explicit Server(const Settings& settings) : lock_(settings.state_dir) {
     const Loaded loaded = load_first_snapshot(settings);
     snapshot_ = loaded.snapshot;
-    recorder_ = std::make_unique<Recorder>(
-        [this] { return snapshot(); },
-        std::vector{writing_the_history(), reporting_trapped_mail(), noting_letters()});
+    recorder_ = std::make_unique<Recorder>([this] { return snapshot(); },
+                                           std::vector{counting_removed_verdicts(), writing_the_history(),
+                                                       reporting_trapped_mail(), noting_letters()});
     try {
       if (settings.metrics_port != 0) metrics_.emplace(settings.metrics_port, [this] { return snapshot(); });
     } catch (const Failure& failure) {
@@ -65,8 +66,8 @@ class Server : public MilterHost {
     announce(loaded, loaded.succeeded() ? "reloaded" : "reload failed");
   }
 
-  std::vector<StoreJob> store_jobs(const std::filesystem::path& config_path) {
-    std::vector<StoreJob> jobs = {reporting_this_host(), renewing_the_model(config_path),
+  std::vector<StoreJob> store_jobs(TrainingRequest train) {
+    std::vector<StoreJob> jobs = {reporting_this_host(), renewing_the_model(std::move(train)),
                                   delivering_reports(), storing_letters()};
     jobs.push_back(
         following_recent(snapshot()->settings.state_dir, [this](std::shared_ptr<const Recent> recent) {
@@ -159,7 +160,8 @@ void serve(const SettingsSource& read_settings, const std::filesystem::path& con
   Listener listener(settings);
   become_owner_of(settings.state_dir);
   Server server(settings);
-  start_store_thread([&server] { return server.snapshot(); }, server.store_jobs(config_path));
+  const SnapshotSource snapshot = [&server] { return server.snapshot(); };
+  start_store_thread(snapshot, server.store_jobs(start_trainer(snapshot, config_path)));
   std::thread([&] {
     run_milter(server);
     log(Level::error, "libmilter gave up; syslog's mail facility has its reason");

@@ -6,9 +6,7 @@
 
 #include "core/learning/live_model.h"
 #include "core/learning/recent_follower.h"
-#include "core/os/child.h"
 #include "core/os/host_name.h"
-#include "core/os/platform.h"
 #include "core/os/throttle.h"
 #include "core/store/hosts.h"
 #include "core/store/spool.h"
@@ -21,7 +19,7 @@ namespace {
 
 class ModelRenewer {
  public:
-  explicit ModelRenewer(std::string config_path) : config_path_(std::move(config_path)) {}
+  explicit ModelRenewer(TrainingRequest train) : train_(std::move(train)) {}
 
   void operator()(const StoreRound& round) {
     try {
@@ -31,7 +29,7 @@ class ModelRenewer {
         load_live_model(snapshot.settings.state_dir);
     } catch (const OutdatedModel&) {
       log(Level::info, "the model is from an older release; rebuilding it from the store");
-      train();
+      train_();
     } catch (const UnusableModel& unusable) {
       // A fault of the file was logged when it was loaded, and to reconnect would fetch the same model.
       if (!round.snapshot.settings.store.empty()) log(Level::error, unusable.what());
@@ -57,14 +55,7 @@ class ModelRenewer {
     kill(getpid(), SIGUSR1);
   }
 
-  // In another process, so that its memory is never the daemon's.
-  void train() const {
-    std::vector<std::string> words = {"nbmilter", "train", "--if-new"};
-    if (!config_path_.empty()) words.insert(words.end(), {"--config", config_path_});
-    run_child(own_program(), words);
-  }
-
-  std::string config_path_;
+  TrainingRequest train_;
   Throttle inspections_;
   Throttle fetches_;
 };
@@ -110,8 +101,8 @@ StoreJob watching_health(std::function<void(const Health&)> take) {
   };
 }
 
-StoreJob renewing_the_model(const std::filesystem::path& config_path) {
-  return ModelRenewer(config_path);
+StoreJob renewing_the_model(TrainingRequest train) {
+  return ModelRenewer(std::move(train));
 }
 
 }  // namespace nbmilter

@@ -5,6 +5,7 @@
 
 #include "core/store/health.h"
 #include "daemon/service/store_thread.h"
+#include "daemon/service/trainer.h"
 
 namespace nbmilter {
 
@@ -22,7 +23,6 @@ StoreJob following_recent(const std::filesystem::path& state_dir,
 StoreJob watching_health(std::function<void(const Health&)> take);
 
 // Has a model from an older release rebuilt and, on a shared store, fetches each new one.
-// `config_path` is empty if there is no config file.
-StoreJob renewing_the_model(const std::filesystem::path& config_path);
+StoreJob renewing_the_model(TrainingRequest train);
 
 }  // namespace nbmilter

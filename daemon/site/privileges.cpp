@@ -83,6 +83,8 @@ void create_state_dir(const std::filesystem::path& state_dir) {
 
 // Gives up root's groups and home, which belong to the whole process. Returns who to act as.
 Identity prepare_to_act_in(const std::filesystem::path& state_dir) {
+  // SQLite's scratch files hold mail too, and in a container no other folder may be writable.
+  setenv("SQLITE_TMPDIR", state_dir.c_str(), 0);
   Identity owner = owner_of(state_dir);
   if (geteuid() != 0 || owner.user == 0) return current_identity();
   const passwd* account = getpwuid(owner.user);

@@ -13,6 +13,7 @@
 #include "daemon/console/output.h"
 #include "daemon/site/privileges.h"
 #include "daemon/site/running_daemon.h"
+#include "daemon/site/service_manager.h"
 
 namespace nbmilter {
 namespace {
@@ -78,7 +79,8 @@ std::string SiteStore::put_model_in_force(std::shared_ptr<const Model> at_hand) 
   const auto daemon = find_running_daemon(state_dir_);
   if (id.empty() || !daemon || daemon->model_id == id) return {};
   if (daemon->ask_to_reload() && await_daemon_model(state_dir_, id)) return "The daemon has loaded it.\n";
-  return "The daemon has not loaded it: run `systemctl reload nbmilter` and see its log.\n";
+  return fmt::format("The daemon has not loaded it: {}, then {}.\n", to_reload_daemon(daemon->pid),
+                     to_read_daemons_log());
 }
 
 bool store_exists(const Settings& settings) {

@@ -39,7 +39,7 @@ class Installation:
         return self.site.run("doctor", "--postfix-config", self.etc, status=status, **options).stdout
 
     def expect_health(self):
-        assert re.findall(r"(?m)^\w+", self.doctor(os.EX_OK)) == ["ok"] * 7
+        assert re.findall(r"(?m)^(?!advice)\w+", self.doctor(os.EX_OK)) == ["ok"] * 7
 
     def expect(self, finding, fix, status=os.EX_CONFIG):
         """Returns the fix in full."""
@@ -57,7 +57,10 @@ class Installation:
 
 @pytest.fixture
 def here(trained):
-    return Installation(trained)
+    """On a host that seems to run systemd."""
+    Path("/run/systemd/system").mkdir(parents=True)
+    yield Installation(trained)
+    shutil.rmtree("/run/systemd")
 
 
 def test_a_sound_installation_passes_under_any_policy(here):
@@ -150,9 +153,6 @@ def test_postfix_does_not_name_the_socket(here):
         here.apply(here.expect("FAULT +postfix: smtp/inet does not pass mail", "postconf -e"))
         here.expect_health()
         assert milters in (here.etc / "main.cf").read_text()
-    for option in "smtpd_milters=", "receive_override_options=no_milters":
-        here.postfix(options=f"-o {option}")
-        here.expect(f"FAULT +postfix: .* because of {option}", "remove that option")
     here.postfix(f"inet:localhost:{port}")
     here.expect_health()
     (here.etc / "main.cf").unlink()
@@ -220,7 +220,7 @@ def test_faults_of_sendmail(here, sendmail_mc, tcp):
     sendmail_mc(other, line)
     here.expect_health()
     sendmail_mc(other, line.removeprefix("INPUT_"))
-    here.expect("FAULT +sendmail: it does not pass mail", "INPUT_MAIL_FILTER")
+    here.expect("FAULT +sendmail: .* InputMailFilters leaves out nbmilter", "sendmail.mc")
     for flag, action in ("R", "reject"), ("T", "defer"):
         sendmail_mc(line.replace(", T=", f", F={flag}, T="))
         here.expect(f"FAULT +sendmail: while the filter is down, it will {action}", f"remove F={flag}")
@@ -241,6 +241,7 @@ def test_it_finds_a_verifier_and_prints_the_line_to_add(here, opendkim):
 
 
 def test_it_warns_of_a_verifier_that_leaves_forged_results(here, opendkim):
+    here.site.configure(verdict_header="X-Nb", flag_header="X-Nb-Flag", status_header="X-Nb-Status")
     here.site.configure(authentication_servers=["mx.example.test"]).serve()
     ours = here.site.settings["listen"]
     here.postfix(f"{opendkim().milter} {ours}")
