@@ -1,5 +1,12 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(nbmilter VERSION 0.2.0 DESCRIPTION "Statistical spam filter for Postfix and Sendmail" LANGUAGES CXX)
+
+set(least_version_GNU 16)
+set(least_version_Clang 22)
+if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS "${least_version_${CMAKE_CXX_COMPILER_ID}}")
+  message(FATAL_ERROR "nbmilter needs GCC 16 or Clang 22, and ${CMAKE_CXX_COMPILER} is version "
+                      "${CMAKE_CXX_COMPILER_VERSION}. Name a newer one in CXX, and use a new build folder.")
+endif()
 
 option(NBMILTER_TESTS "Build the tests and benchmarks" OFF)
 option(NBMILTER_WERROR "Make warnings errors, for development" ${NBMILTER_TESTS})
@@ -10,9 +17,10 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra $<$<BOOL:${NBMILTER_WERROR}>:-Werror>)
 # Fused multiply-add would make the same mail give another model on arm64.

@@ -10,11 +10,11 @@
 namespace nbmilter {
 
 Network Network::parse(std::string_view text) {
-  const bool has_length = text.find('/') != std::string_view::npos;
+  const bool has_length = text.contains('/');
   std::string_view host = take_until(text, '/');
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
   const auto address = parse_ip_address(host);
-  const unsigned bits = host.find(':') == std::string_view::npos ? 32 : 128;
+  const unsigned bits = host.contains(':') ? 128 : 32;
   const auto length = has_length ? parse_number<unsigned>(text) : bits;
   if (!address || !length || *length > bits) {
     throw std::invalid_argument("is not an address or network such as 192.0.2.0/24 or 2001:db8::/32");

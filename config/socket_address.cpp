@@ -17,7 +17,7 @@ constexpr const char* kForms = "is not inet:HOST:PORT, inet:PORT@HOST or unix:PA
 SocketAddress parse_inet(std::string_view text) {
   std::string_view host;
   std::string_view port = text;
-  if (text.find('@') != std::string_view::npos) {
+  if (text.contains('@')) {
     port = take_until(text, '@');
     host = text;
   } else if (const size_t colon = text.rfind(':'); colon != std::string_view::npos) {
@@ -48,7 +48,7 @@ SocketAddress SocketAddress::parse(std::string_view text) {
 
 std::string SocketAddress::text() const {
   if (is_unix()) return "unix:" + path.string();
-  if (host.find(':') != std::string::npos) return fmt::format("inet:[{}]:{}", host, port);
+  if (host.contains(':')) return fmt::format("inet:[{}]:{}", host, port);
   return fmt::format("inet:{}:{}", host, port);
 }
 

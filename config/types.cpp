@@ -129,7 +129,7 @@ double Threshold::read(const Value& value) const {
 
 std::string Choice::read(const Value& value) const {
   std::string word = lower_case(value.single());
-  if (std::ranges::find(choices, word) != choices.end()) return word;
+  if (std::ranges::contains(choices, word)) return word;
   value.refuse_text(fmt::format("is not one of {}", fmt::join(choices, ", ")));
 }
 
@@ -143,9 +143,8 @@ std::string Text::show(const std::string& text) {
   const auto is_plain = [](char c) {
     return is_name_character(c) || c == '/' || c == '.' || c == ':' || c == ' ';
   };
-  return !text.empty() && std::ranges::all_of(text, is_plain) && text.find(": ") == std::string::npos
-             ? text
-             : json_string(text);
+  return !text.empty() && std::ranges::all_of(text, is_plain) && !text.contains(": ") ? text
+                                                                                      : json_string(text);
 }
 
 std::string AsciiLine::read(const Value& value) const {
@@ -193,8 +192,8 @@ std::string AddressPattern::read(const Value& value) {
   if (pattern.starts_with('<') && pattern.ends_with('>')) pattern = pattern.substr(1, pattern.size() - 2);
   if (pattern.starts_with("*@")) pattern.erase(0, 1);
   if (pattern.ends_with("@*")) pattern.pop_back();
-  if (pattern.find('@') == std::string::npos) {
-    pattern = pattern.find('.') == std::string::npos ? pattern + '@' : '@' + pattern;
+  if (!pattern.contains('@')) {
+    pattern = pattern.contains('.') ? '@' + pattern : pattern + '@';
   }
   if (pattern.size() < 2 || std::ranges::count(pattern, '@') != 1 || pattern.starts_with("@.") ||
       pattern.find_first_of("*<>,;: \t\n") != std::string::npos) {
@@ -246,7 +245,7 @@ Aliases LoginsByRecipient::read(const Value& value) {
     }
     const bool is_for_domain =
         AddressPattern::read({Value::Shape::text, login.line, login.key, login.key, {}}).starts_with('@');
-    if (is_for_domain && contains(name, ".") && !contains(name, "@")) {
+    if (is_for_domain && name.contains('.') && !name.contains('@')) {
       login.refuse_text(fmt::format(R"(could be a domain or a user; write "@{}" for the domain)", name));
     }
     return name;

@@ -58,7 +58,7 @@ std::string advice_on(std::string_view text, int line_number) {
 
 // yaml-cpp would read a file of CR line ends as one long comment. No-break spaces come with pasted text.
 std::string with_plain_white_space(std::string text) {
-  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  if (!text.contains('\n')) std::ranges::replace(text, '\r', '\n');
   for (size_t at = 0; (at = text.find("\u00a0", at)) != std::string::npos;) text.replace(at, 2, " ");
   return text;
 }

@@ -20,5 +20,10 @@ endif()
 
 add_executable(nbmilter main.cpp)
 target_link_libraries(nbmilter PRIVATE nbmilter_daemon)
+if(NBMILTER_STATIC_ARCHIVES AND NOT NBMILTER_SANITIZE)
+  # The compiler's libstdc++ may be newer than that of the host that gets the package. Shared libraries keep
+  # to the host's, since this copy is not exported.
+  target_link_options(nbmilter PRIVATE -static-libstdc++ LINKER:--exclude-libs,libstdc++.a)
+endif()
 set_target_properties(nbmilter PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                                           INSTALL_RPATH_USE_LINK_PATH ON)

@@ -85,8 +85,7 @@ void Collector::begin(Channel channel) {
 }
 
 void Collector::add(const Scope& scope, std::string_view text) {
-  add_each(
-      1, scope, [&](size_t) { return hash_of_text(text); }, [&](size_t) { return text; });
+  add_each(1, scope, [&](size_t) { return hash_of_text(text); }, [&](size_t) { return text; });
 }
 
 void Collector::add_count(const Scope& scope, uint64_t count) {

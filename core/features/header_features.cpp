@@ -71,7 +71,7 @@ void add_words(Collector& collector, const Fields& fields) {
   for (const auto& [name, field, host] : fields) {
     const std::string_view value =
         name == "subject" ? "" : without_time(name, field.value).substr(0, kValueBytes);
-    if (contains(value, "=?")) {
+    if (value.contains("=?")) {
       std::ranges::replace_copy(decode_header_text(value), std::back_inserter(lines), '\n', ' ');
     } else {
       lines += value;

@@ -39,9 +39,9 @@ void add_link(Collector& collector, const Link& link, std::string_view sender) {
   collector.add(link.is_image ? Scope("image from") : Scope("link to"),
                 leads_only_to(sender) ? "the sender" : "another domain");
 
-  if (!contains(link.label, ".") || contains(link.label, " ")) return;
+  if (!link.label.contains('.') || link.label.contains(' ')) return;
   const WebAddress shown(link.label);
-  if (!contains(shown.host, ".") || is_numeric_host(shown.host)) return;
+  if (!shown.host.contains('.') || is_numeric_host(shown.host)) return;
   collector.add("shown address", leads_only_to(registered_domain(shown.host)) ? "is the real one"
                                                                               : "differs from the real one");
 }
@@ -57,8 +57,8 @@ void add_links(Collector& collector, const Message& message, Parts parts, std::s
   const auto add_once = [&](const Link& link) {
     const std::hash<std::string_view> hash;
     const size_t key =
-        hash(link.address) + (contains(link.label, ".") ? 3 * hash(link.label) : 0) + (link.is_image ? 1 : 0);
-    if (std::ranges::find(seen, key) != seen.end()) return;
+        hash(link.address) + (link.label.contains('.') ? 3 * hash(link.label) : 0) + (link.is_image ? 1 : 0);
+    if (std::ranges::contains(seen, key)) return;
     seen.push_back(key);
     add_link(collector, link, sender);
   };

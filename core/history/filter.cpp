@@ -34,12 +34,12 @@ struct Address {
 Address as_pattern(std::string_view text) {
   if (text.starts_with('<') && text.ends_with('>')) text = text.substr(1, text.size() - 2);
   Address pattern(text);
-  if (!contains(text, "@") && contains(text, ".")) std::swap(pattern.local, pattern.domain);
+  if (!text.contains('@') && text.contains('.')) std::swap(pattern.local, pattern.domain);
   return pattern;
 }
 
 bool is_subdomain(std::string_view domain, std::string_view parent) {
-  if (!contains(parent, ".") || domain.size() <= parent.size()) return false;
+  if (!parent.contains('.') || domain.size() <= parent.size()) return false;
   domain.remove_prefix(domain.size() - parent.size() - 1);
   return domain.front() == '.' && equal_ignoring_case(domain.substr(1), parent);
 }

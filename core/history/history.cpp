@@ -83,9 +83,8 @@ std::vector<Candidates> candidates_before(Database& history, int64_t end, const 
   history.query(
       "SELECT number, keys FROM blocks WHERE number < $1 AND latest >= $2 AND +earliest < $3"
       " ORDER BY number DESC LIMIT 64",
-      {end, filter.since, filter.until}, [&](const Row& block) {
-        found.push_back({block.integer(0), rows_with(block.bytes(1), keys)});
-      });
+      {end, filter.since, filter.until},
+      [&](const Row& block) { found.push_back({block.integer(0), rows_with(block.bytes(1), keys)}); });
   return found;
 }
 
@@ -147,7 +146,7 @@ std::optional<Record> kept_record(Database& history, const HistoryRow& row) {
 }
 
 std::vector<int64_t> rows_of_user(Database& history, const std::string& user) {
-  const bool has_domain = contains(user, "@");
+  const bool has_domain = user.contains('@');
   const std::string pattern = has_domain ? user : user + '@';
   std::set<int64_t> numbers;
   search_rows(history, {.to = pattern}, [&](const HistoryRow& row) {

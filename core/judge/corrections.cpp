@@ -31,7 +31,7 @@ std::optional<CorrectedVerdict> own_verdict(const std::vector<const Correction*>
                                             const Fingerprint& print,
                                             const std::vector<std::string>& logins) {
   for (const Correction* report : reports) {
-    if (report->user == 0 || std::ranges::count(logins, report->user, hash_of_name) == 0) continue;
+    if (report->user == 0 || !std::ranges::contains(logins, report->user, hash_of_name)) continue;
     if (report->print.covers_sender_of(print, report->label))
       return CorrectedVerdict{report->label, Ground::own_sender, report->serial};
     if (report->print.covers_copy(print, report->label))

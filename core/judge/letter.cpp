@@ -57,7 +57,7 @@ bool is_list_mail(const Message& message) {
 
 bool is_from_its_list(const Message& message, const Author& author) {
   const std::string list = lower_case(message.field("list-id")) + lower_case(message.field("list-post"));
-  return contains(list, registered_domain(author.domain));
+  return list.contains(registered_domain(author.domain));
 }
 
 }  // namespace nbmilter

@@ -1,6 +1,7 @@
 #include "core/learning/rebuilding.h"
 
 #include <array>
+#include <utility>
 
 #include "core/learning/selection.h"
 
@@ -22,10 +23,10 @@ bool is_outdated(Database& store, const Generation& generation) {
 
 std::vector<Entry> newest_of_each_class(const std::vector<Entry>& messages) {
   std::array<size_t, 2> left{};
-  for (const Entry& entry : messages) ++left[static_cast<size_t>(entry.label)];
+  for (const Entry& entry : messages) ++left[std::to_underlying(entry.label)];
   std::vector<Entry> newest;
   for (const Entry& entry : messages) {
-    if (left[static_cast<size_t>(entry.label)]-- <= kQuickMessages) newest.push_back(entry);
+    if (left[std::to_underlying(entry.label)]-- <= kQuickMessages) newest.push_back(entry);
   }
   return newest;
 }

@@ -108,7 +108,7 @@ std::string take_mail_address(std::string_view& field) {
         break;
       case '"':
         // A quote that is never closed would hide the address.
-        if (contains(field, "\"")) text.add(take_quoted(field));
+        if (field.contains("\"")) text.add(take_quoted(field));
         break;
       case '@':
         text.add_sign();

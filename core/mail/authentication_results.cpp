@@ -31,8 +31,7 @@ class Words {
     std::string word;
     for (bool is_quoted = false; !rest_.empty(); rest_.remove_prefix(1)) {
       const char c = rest_.front();
-      if (!is_quoted && (is_space(c) || c == '(' || c == ';' || ends.find(c) != std::string_view::npos))
-        break;
+      if (!is_quoted && (is_space(c) || c == '(' || c == ';' || ends.contains(c))) break;
       if (c == '"') {
         is_quoted = !is_quoted;
         continue;
@@ -124,7 +123,7 @@ bool AuthenticationResults::read(std::string_view field, std::span<const std::st
   if (!found) return false;
   const std::vector<AuthenticationResult> earlier = results_;
   for (const auto& [method, result, domain] : *found) {
-    if (std::ranges::count(earlier, method, &AuthenticationResult::method) == 0) add(method, result, domain);
+    if (!std::ranges::contains(earlier, method, &AuthenticationResult::method)) add(method, result, domain);
   }
   return true;
 }
@@ -133,7 +132,7 @@ void AuthenticationResults::add(std::string_view method, std::string_view result
   if (method != "dkim" && method != "spf" && method != "dmarc") return;
   if (result.empty() || result.size() > kMaxResultWord || !std::ranges::all_of(result, is_lower)) return;
   AuthenticationResult added{std::string(method), std::string(result), canonical_host(domain)};
-  if (results_.size() < kMaxResults && std::ranges::find(results_, added) == results_.end())
+  if (results_.size() < kMaxResults && !std::ranges::contains(results_, added))
     results_.push_back(std::move(added));
 }
 

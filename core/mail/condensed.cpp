@@ -59,7 +59,7 @@ std::string written(const Part& part, std::string_view boundary, size_t room) {
 }  // namespace
 
 bool is_condensed(const Excerpt& excerpt) {
-  return contains(excerpt.field("content-type"), kBoundary);
+  return excerpt.field("content-type").contains(kBoundary);
 }
 
 std::string condensed_header(std::string_view header) {

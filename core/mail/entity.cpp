@@ -50,7 +50,7 @@ Content find_lure(std::span<const Lure> lures, std::string_view name) {
 // Windows drops the dots and spaces at a name's end.
 std::string extension_of(std::string_view filename) {
   filename = filename.substr(0, filename.find_last_not_of(". ") + 1);
-  return contains(filename, ".") ? lower_case(filename.substr(filename.rfind('.') + 1)) : "";
+  return filename.contains('.') ? lower_case(filename.substr(filename.rfind('.') + 1)) : "";
 }
 
 Content content_of(const Entity& entity) {
@@ -107,7 +107,7 @@ void Entity::note(std::string_view name, std::string_view value) {
 void Entity::settle(bool in_digest) {
   using namespace std::string_view_literals;
   if (!type_field.empty()) type = leading_token(type_field);
-  if (type.empty() || !contains(type, "/")) type = in_digest ? "message/rfc822"sv : "text/plain"sv;
+  if (type.empty() || !type.contains('/')) type = in_digest ? "message/rfc822"sv : "text/plain"sv;
   if (encoding_name == "base64"sv) encoding = TransferEncoding::base64;
   if (encoding_name == "quoted-printable"sv) encoding = TransferEncoding::quoted_printable;
   kind = kind_of(type, encoding);

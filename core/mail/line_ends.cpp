@@ -5,7 +5,7 @@
 namespace nbmilter {
 
 std::string_view LineEnds::convert(std::string_view bytes) {
-  if (!after_cr_ && bytes.find('\r') == std::string_view::npos) return bytes;
+  if (!after_cr_ && !bytes.contains('\r')) return bytes;
   converted_.resize(bytes.size() + 1);
   char* out = converted_.data();
   while (!bytes.empty()) {

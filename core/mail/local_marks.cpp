@@ -47,13 +47,13 @@ bool is_local_field(std::string_view name, const SiteMarks& marks) {
                           [&](const auto& own) { return equal_ignoring_case(name, own); })) {
     return true;
   }
-  if (!name.starts_with("x-")) return std::ranges::find(kLocalNames, name) != kLocalNames.end();
+  if (!name.starts_with("x-")) return std::ranges::contains(kLocalNames, name);
   name.remove_prefix(2);
   return !name.empty() &&
          (std::ranges::any_of(
               kLocalPrefixes,
               [&](auto prefix) { return prefix[0] == name[0] && name.starts_with(prefix); }) ||
-          std::ranges::any_of(kVerdictWords, [&](auto word) { return contains(name, word); }));
+          std::ranges::any_of(kVerdictWords, [&](auto word) { return name.contains(word); }));
 }
 
 }  // namespace nbmilter

@@ -32,7 +32,7 @@ MimeWalker::MimeWalker(MimeHandler& handler, size_t depth) : handler_(handler) {
 void MimeWalker::feed(std::string_view bytes) {
   while (!bytes.empty()) {
     if (dropping_line_) {
-      dropping_line_ = !contains(bytes, "\n");
+      dropping_line_ = !bytes.contains('\n');
       take_until(bytes, '\n');
     } else if (state_ == State::header || !line_.empty() || (!mid_line_ && bytes.front() == '-')) {
       bytes.remove_prefix(gather_line(bytes));
@@ -123,7 +123,7 @@ void MimeWalker::append_to_field(std::string_view text) {
 
 void MimeWalker::flush_field() {
   if (name_.empty()) return;
-  if (value_.find('\0') != std::string::npos) std::erase(value_, '\0');
+  if (value_.contains('\0')) std::erase(value_, '\0');
   const std::string_view value = trim(value_);
   entity_.note(name_, value);
   handler_.field(entity_, name_, value);

@@ -43,7 +43,7 @@ std::string_view receiving_host(std::string_view received) {
 }
 
 bool is_delivery_or_filter_hop(std::string_view received) {
-  return contains(received, " with LMTP") || contains(received, "amavis");
+  return received.contains(" with LMTP") || received.contains("amavis");
 }
 
 bool OwnTrace::includes(std::string_view name, std::string_view value) {
@@ -65,7 +65,7 @@ bool OwnTrace::includes(std::string_view name, std::string_view value) {
 bool OwnTrace::is_filled_in_by_sendmail(std::string_view name, std::string_view value) const {
   const std::string_view received = sendmail_received_;
   if (received.empty()) return false;
-  if (name == "message-id") return contains(value, "." + std::string(queue_id_in(received)) + "@");
+  if (name == "message-id") return value.contains("." + std::string(queue_id_in(received)) + "@");
   if (name != "date") return false;
   const std::string_view stamp = received.substr(received.rfind(';') + 1);
   const auto ended = parse_date(stamp);

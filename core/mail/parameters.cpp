@@ -89,7 +89,7 @@ Parameter find_parameter(std::string_view text, std::string_view wanted, bool is
       continue;
     }
     text.remove_prefix(1);
-    const bool is_piece = contains(name, "*");
+    const bool is_piece = name.contains('*');
     const bool is_encoded = name.ends_with('*');
     const bool is_wanted = equal_ignoring_case(take_until(name, '*'), wanted);
     std::string value = take_value(text, is_text && is_wanted);

@@ -19,12 +19,12 @@ void read_client(std::string_view received, Arrival& arrival) {
   const std::string_view address = take_until(client, ']');
   arrival.client = parse_ip_address(address.substr(address.starts_with("IPv6:") ? 5 : 0));
   arrival.set_helo(helo);
-  arrival.set_client_name(contains(client, "may be forged") ? "" : name.substr(name.rfind('@') + 1));
+  arrival.set_client_name(client.contains("may be forged") ? "" : name.substr(name.rfind('@') + 1));
 }
 
 bool shows_login(std::string_view received) {
-  return contains(received, " with ESMTPA ") || contains(received, " with ESMTPSA ") ||
-         contains(received, "(authenticated ");
+  return received.contains(" with ESMTPA ") || received.contains(" with ESMTPSA ") ||
+         received.contains("(authenticated ");
 }
 
 }  // namespace

@@ -80,7 +80,7 @@ std::string without_plain_tags(std::string_view text, std::string_view own_tag) 
 }
 
 std::string as_field_value(const std::string& text) {
-  if (is_all_ascii(text) && !contains(text, "=?")) return text;
+  if (is_all_ascii(text) && !text.contains("=?")) return text;
   std::string encoded = percent_encoded(text);
   std::ranges::replace(encoded, '%', '=');
   return "=?utf-8?q?" + encoded + "?=";
@@ -91,7 +91,7 @@ std::string as_field_value(const std::string& text) {
 std::string without_spam_tags(std::string_view subject, const SiteMarks& marks) {
   const std::string_view own_tag = trim(marks.subject_tag);
   std::string value = without_plain_tags(trim(subject), own_tag);
-  if (!contains(value, "=?") || value.size() > kLongestRewrittenSubject) return value;
+  if (!value.contains("=?") || value.size() > kLongestRewrittenSubject) return value;
   const std::string shown = decode_header_text(value);
   const std::string untagged = without_plain_tags(trim(shown), own_tag);
   return untagged == trim(shown) ? value : as_field_value(untagged);

@@ -28,7 +28,7 @@ std::optional<std::pair<Excerpt, Excerpt>> two_parts_of(const Excerpt& excerpt, 
   const size_t second = parts.find(delimiter);
   if (second == std::string_view::npos) return std::nullopt;
   const std::string_view last = parts.substr(second + delimiter.size());
-  if (contains(last, delimiter)) return std::nullopt;
+  if (last.contains(delimiter)) return std::nullopt;
   return std::pair(Excerpt{std::string(parts.substr(0, second))},
                    Excerpt{std::string(last.substr(0, last.find("\n--" + boundary + "--\n"))) + '\n'});
 }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace nbmilter {
 namespace {
@@ -44,7 +45,7 @@ Backlog::Backlog(const Mailboxes& mailboxes, const Mailbox& mailbox, std::span<c
       }
     }
     for (const Label label : {Label::ham, Label::spam}) {
-      for (MailInput& input : mailboxes.inputs(mailbox, folder, by_label[static_cast<size_t>(label)])) {
+      for (MailInput& input : mailboxes.inputs(mailbox, folder, by_label[std::to_underlying(label)])) {
         input.label = label;
         inputs_.push_back(std::move(input));
       }

@@ -43,7 +43,7 @@ std::string_view FileStream::next_block() {
       unpacker_ = std::make_unique<Unpacker>(as_text(block), [this] { return as_text(read_stored()); });
       block = read_unpacked();
     }
-    lines_end_in_cr_ = !contains(as_text(block), "\n") && std::ranges::count(block, '\r') > 1;
+    lines_end_in_cr_ = !as_text(block).contains('\n') && std::ranges::count(block, '\r') > 1;
   }
   if (lines_end_in_cr_) std::ranges::replace(block, '\r', '\n');
   return as_text(block);
@@ -77,7 +77,7 @@ void FileStream::note_end() {
 bool FileStream::may_exceed(size_t size) const {
   if (unpacker_) return unpacked_.size() == kBlockSize;
   if (ended_) return false;
-  struct stat status {};
+  struct stat status{};
   return gzdirect(file_.get()) == 0 || fstat(fd_, &status) != 0 || static_cast<size_t>(status.st_size) > size;
 }
 

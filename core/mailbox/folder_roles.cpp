@@ -7,6 +7,7 @@
 #include <array>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "core/text/ascii.h"
 
@@ -65,7 +66,7 @@ bool has_level(const std::string& levels, std::string_view usual, std::span<cons
 std::string_view name_of(FolderRole role) {
   constexpr auto kNames =
       std::to_array<std::string_view>({"inbox", "archive", "junk", "trash", "sent", "other"});
-  return kNames[static_cast<size_t>(role)];
+  return kNames[std::to_underlying(role)];
 }
 
 std::string decoded_folder_name(std::string_view name) {

@@ -54,7 +54,7 @@ bool holds_unwanted_mail(std::string_view path, const struct stat& status, const
     }
     std::string_view name = path.substr(path.rfind('/') + 1);
     if (name.starts_with("INBOX.")) take_until(name, '.');
-    if (contains(name, ".")) return false;
+    if (name.contains('.')) return false;
   }
   return is_junk_or_trash(role_of_folder(path, names));
 }
@@ -129,7 +129,7 @@ class Lister {
       if (name == "." || name == ".." || (maildir && name == "tmp")) continue;
       std::string path = joined(folder, name);
       // Plain files skip the stat call where they can. Opening a broken link reports it.
-      struct stat status {};
+      struct stat status{};
       const bool needs_status = type != DT_REG || (!holds_maildir_entries && !labelled_.empty());
       const bool has_status = needs_status && stat(path.c_str(), &status) == 0;
       if (has_status && labelled_.contains(id_of(status))) continue;

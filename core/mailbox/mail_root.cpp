@@ -34,7 +34,7 @@ std::string user_of(const fs::path& mailbox) {
   const fs::path home = is_usual_top_name(mailbox) ? mailbox.parent_path() : mailbox;
   std::string name = home.filename();
   const std::string domain = home.parent_path().filename();
-  const bool is_in_domain = !contains(name, "@") && contains(domain, ".");
+  const bool is_in_domain = !name.contains('@') && domain.contains('.');
   return is_in_domain ? name + '@' + domain : name;
 }
 

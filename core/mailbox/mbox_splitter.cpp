@@ -26,7 +26,7 @@ bool ends_in_date(std::string_view line) {
   while (!line.empty()) {
     const std::string_view word = take_until(line, ' ');
     has_month = has_month || is_one_of(word, "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec");
-    const bool is_time = word.find(':') != std::string_view::npos && is_digit(word.front());
+    const bool is_time = word.contains(':') && is_digit(word.front());
     if (has_month && is_time) return std::ranges::none_of(line.substr(0, line.find("remote from")), is_lower);
   }
   return false;

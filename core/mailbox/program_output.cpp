@@ -70,10 +70,10 @@ bool is_doveadm_output(std::string_view first_bytes) {
 }
 
 bool is_other_doveadm_output(std::string_view first_bytes) {
-  if (first_bytes.starts_with("[{\"")) return contains(first_bytes.substr(0, kLongestLine), "\"text\":\"");
+  if (first_bytes.starts_with("[{\"")) return first_bytes.substr(0, kLongestLine).contains("\"text\":\"");
   for (const std::string_view separator : {"=", "\t"}) {
     if (starts_with_fetch_field(first_bytes, separator) &&
-        contains(first_bytes.substr(0, kLongestLine), "text"))
+        first_bytes.substr(0, kLongestLine).contains("text"))
       return true;
   }
   if (first_bytes.starts_with("text=") || first_bytes.starts_with("text\n")) return true;

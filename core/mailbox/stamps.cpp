@@ -21,7 +21,7 @@ void Stamps::feed(std::string_view bytes) {
 void Stamps::field(const Entity& /*entity*/, std::string_view name, std::string_view value) {
   if (is_past_header_) return;
   // The field's name is a setting, and other filters use the same one, so its value has to tell.
-  if (value.starts_with("Yes, score=") && contains(value, " probability=")) has_own_spam_verdict_ = true;
+  if (value.starts_with("Yes, score=") && value.contains(" probability=")) has_own_spam_verdict_ = true;
   // Gmail's comes first. A later one is the sender's.
   if (gmail_labels_.empty() && equal_ignoring_case(name, "x-gmail-labels")) {
     gmail_labels_ = value.substr(0, kMaxLabelsBytes);

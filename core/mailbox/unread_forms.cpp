@@ -52,7 +52,7 @@ bool is_emlx(std::string_view bytes) {
 // Its first record, of type C, holds sizes that are padded with spaces.
 bool is_queue_file(std::string_view bytes) {
   return bytes.starts_with('C') && bytes.size() > 8 && bytes.substr(2, 6) == "      " &&
-         contains(bytes.substr(0, 256), "create_time=");
+         bytes.substr(0, 256).contains("create_time=");
 }
 
 // With -o or -d, postcat puts a number before each line, and with -v the record's type.

@@ -82,7 +82,7 @@ std::shared_ptr<const Model> Model::from_bytes(std::string_view bytes, const std
 
 std::shared_ptr<const Model> Model::from_file(const std::filesystem::path& path) {
   const Descriptor file = open_file(path, O_RDONLY);
-  struct stat status {};
+  struct stat status{};
   if (fstat(file.get(), &status) != 0) fail_on_file("read", path);
   if (status.st_size > kMaxFileSize) {
     throw UnusableModel(fmt::format("model {}: it is over 1 GB, so it is no model", path.string()));
@@ -158,7 +158,7 @@ std::filesystem::path live_model_path(const std::filesystem::path& state_dir) {
 
 std::shared_ptr<const Model> load_live_model(const std::filesystem::path& state_dir) {
   const std::filesystem::path path = live_model_path(state_dir);
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0 && errno == ENOENT) return nullptr;
   return Model::from_file(path);
 }

@@ -27,7 +27,7 @@ void fail_on_file(std::string_view action, const std::filesystem::path& path) {
 }
 
 struct stat status_of(const std::filesystem::path& path) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0) fail_on_file("read", path);
   return status;
 }

@@ -17,7 +17,7 @@ std::vector<OpenSocket> open_sockets() {
     for (pollfd& entry : block) entry = {next++, POLLIN, 0};
     if (poll(block.data(), block.size(), 0) < 0 || std::ranges::none_of(block, is_open)) return sockets;
     for (const pollfd& entry : block) {
-      struct stat status {};
+      struct stat status{};
       if (is_open(entry) && fstat(entry.fd, &status) == 0 && S_ISSOCK(status.st_mode))
         sockets.push_back({entry.fd, (entry.revents & POLLIN) != 0});
     }

@@ -104,8 +104,7 @@ class Postgresql : public Database {
     if (LIBPQ(PQstatus)(connection()) != CONNECTION_OK || LIBPQ(PQsetnonblocking)(connection(), 1) != 0)
       fail_as_lost();
     LIBPQ(PQsetNoticeProcessor)
-    (
-        connection(), [](void*, const char*) {}, nullptr);
+    (connection(), [](void*, const char*) {}, nullptr);
     // The keepalives free the locks of a host that lost its power.
     execute(
         "SELECT set_config('lock_timeout', $1, false), set_config('tcp_keepalives_idle', '60', false),"

@@ -14,10 +14,9 @@ void add_report_counts(Database& store, const ReportCounts& counts) {
 
 ReportCounts read_report_counts(Database& store, DaySpan days) {
   ReportCounts counts;
-  store.query("SELECT day, domain, ham, spam FROM report_counts WHERE day BETWEEN $1 AND $2",
-              {days.first, days.last}, [&](const Row& row) {
-                counts[{row.integer(0), row.text(1)}] = {row.integer(2), row.integer(3)};
-              });
+  store.query(
+      "SELECT day, domain, ham, spam FROM report_counts WHERE day BETWEEN $1 AND $2", {days.first, days.last},
+      [&](const Row& row) { counts[{row.integer(0), row.text(1)}] = {row.integer(2), row.integer(3)}; });
   return counts;
 }
 

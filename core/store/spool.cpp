@@ -85,7 +85,7 @@ std::vector<Lesson> read_reports(const fs::path& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
   if (!file && errno == ENOENT) return {};
   const bool is_foreign = !file && (errno == ELOOP || errno == EACCES || errno == ENXIO);
-  struct stat status {};
+  struct stat status{};
   if (!is_foreign && (!file || fstat(file.get(), &status) != 0)) fail_on_file("read", path);
   if (!S_ISREG(status.st_mode)) throw Failure(EX_DATAERR, "it is not a file that `learn` wrote");
   std::string packed(static_cast<size_t>(std::min(status.st_size, kMaxFileSize)), '\0');

@@ -41,7 +41,7 @@ void remove_pgp_armour(std::string& text) {
     const std::string_view line = take_until(rest, '\n');
     const std::string_view content = unquoted(line);
     if (is_marker(content, kBegin)) {
-      place = contains(content, "SIGNED MESSAGE") ? Place::cleartext_header : Place::armour;
+      place = content.contains("SIGNED MESSAGE") ? Place::cleartext_header : Place::armour;
     } else if (is_marker(content, kEnd)) {
       place = Place::outside;
     } else if (place == Place::outside ||

@@ -82,10 +82,6 @@ constexpr bool starts_ignoring_case(std::string_view text, std::string_view pref
   return equal_ignoring_case(text.substr(0, prefix.size()), prefix);
 }
 
-constexpr bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
-
 // As find, but for long text, in which the first byte of `wanted` may be common. `wanted` is not empty.
 inline size_t find_text(std::string_view text, std::string_view wanted, size_t from = 0) {
   const auto first = static_cast<uint8_t>(wanted.front());

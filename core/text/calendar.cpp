@@ -74,7 +74,7 @@ void CalendarDecoder::add_to_value(char c, std::string& value) {
 
 CalendarDecoder::State CalendarDecoder::state_of_value() const {
   if (name_ == "x-alt-desc") return State::html_value;
-  return !is_binary_ && std::ranges::count(kShownNames, name_) > 0 ? State::shown_value : State::skipped;
+  return !is_binary_ && std::ranges::contains(kShownNames, name_) ? State::shown_value : State::skipped;
 }
 
 }  // namespace nbmilter

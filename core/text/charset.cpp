@@ -76,7 +76,7 @@ bool may_extend_ascii(std::string_view label) {
   constexpr std::array<std::string_view, 9> kSigns = {"utf-7",   "utf7", "16",  "32", "ucs",
                                                       "unicode", "hz",   "022", "cp5"};
   return label == "utf-8" || label.empty() ||
-         std::ranges::none_of(kSigns, [&](auto sign) { return contains(label, sign); });
+         std::ranges::none_of(kSigns, [&](auto sign) { return label.contains(sign); });
 }
 
 }  // namespace

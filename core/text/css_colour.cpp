@@ -132,8 +132,7 @@ std::optional<Colour> parse_attribute_colour(std::string_view value) {
     return colour;
   }
   if (digits[0] == '#') digits.erase(0, 1);
-  std::ranges::replace_if(
-      digits, [](char c) { return hex_value(c) < 0; }, '0');
+  std::ranges::replace_if(digits, [](char c) { return hex_value(c) < 0; }, '0');
   const size_t width = std::max<size_t>(1, (digits.size() + 2) / 3);
   digits.resize(3 * width, '0');
   size_t start = width - std::min<size_t>(width, 8);

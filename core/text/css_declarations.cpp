@@ -21,7 +21,7 @@ struct Length {
 
 // `words` has a space on each side of each.
 bool is_one_of(std::string_view word, std::string_view words) {
-  if (word.empty() || contains(word, " ")) return false;
+  if (word.empty() || word.contains(' ')) return false;
   for (size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
     if (words[at - 1] == ' ' && words[at + word.size()] == ' ') return true;
   }
@@ -93,7 +93,7 @@ class ValueReader {
     for (std::string_view word = take_css_word(value); !word.empty(); word = take_css_word(value)) {
       if (const std::optional<Colour> parsed = parse_css_colour(word)) {
         colour = *parsed;
-      } else if (word.starts_with("url(") || contains(word, "gradient(")) {
+      } else if (word.starts_with("url(") || word.contains("gradient(")) {
         has_image = true;
       } else if (word == "text") {
         is_in_letters = true;
@@ -135,7 +135,7 @@ class ValueReader {
 
   bool margin(std::string_view value) {
     // Most margins move nothing off the page, and are not worth reading.
-    if (!contains(value, "-"))
+    if (!value.contains('-'))
       return set_unit(Unit::unknown) && of(Property::margin_left).set_unit(Unit::unknown);
     const std::array<std::string_view, 4> sides = sides_of(value);
     return length(sides[0]) && of(Property::margin_left).length(sides[3]);
@@ -166,14 +166,14 @@ class ValueReader {
 
   bool clip(std::string_view value) {
     const auto [top, right, bottom, left] = numbers_in(value, kOffThePage);
-    return set(value.starts_with("rect(") && !contains(value, "auto") &&
+    return set(value.starts_with("rect(") && !value.contains("auto") &&
                std::min(right - left, bottom - top) <= 1);
   }
 
   bool clip_path(std::string_view value) {
     const std::array<float, 4> numbers = numbers_in(value, -1);
     const float opposite = numbers[2] < 0 ? numbers[0] : numbers[2];
-    return set((value.starts_with("inset(") && contains(value, "%") && numbers[0] + opposite >= 100) ||
+    return set((value.starts_with("inset(") && value.contains('%') && numbers[0] + opposite >= 100) ||
                (value.starts_with("circle(") && numbers[0] == 0));
   }
 
@@ -335,7 +335,7 @@ bool read_declarations(std::string_view css, uint32_t rank, Style& style) {
       continue;
     }
     // A comment before the name may hold a colon.
-    const std::string uncommented = contains(text, "/*") ? without_css_comments(text) : "";
+    const std::string uncommented = text.contains("/*") ? without_css_comments(text) : "";
     if (!uncommented.empty()) text = uncommented;
     if (const KnownProperty* known = find_property(plain_css(take_until(text, ':'), storage)))
       read_value(*known, plain_css(text, storage), rank, style);

@@ -44,7 +44,7 @@ void SelectorMatcher::attribute(std::string_view name, std::string_view value) {
   spend(sheet_.attribute_tests().size() / 8);
   for (const AttributeTest& test : sheet_.attribute_tests()) {
     if (test.name != name) continue;
-    const bool is_new = std::ranges::count(keys_, test.key) == 0;
+    const bool is_new = !std::ranges::contains(keys_, test.key);
     if (spend(1 + (keys_.size() + value.size()) / 16) && is_new && test.passes(value))
       keys_.push_back(test.key);
   }

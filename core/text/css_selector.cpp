@@ -39,7 +39,7 @@ std::optional<AttributeTest> parse_attribute_test(std::string_view css) {
   if (test.name.empty() || css.size() > kMaxTestedValue) return std::nullopt;
   if (css.empty()) return test;
   test.operation = css.front();
-  if (contains("~|^$*", css.substr(0, 1))) css.remove_prefix(1);
+  if (std::string_view("~|^$*").contains(css.substr(0, 1))) css.remove_prefix(1);
   if (!take_if(css, '=')) return std::nullopt;
   skip_spaces(css);
   if (const char quote = css.starts_with('\'') ? '\'' : '"'; take_if(css, quote)) {
@@ -84,7 +84,7 @@ class SelectorParser {
       if (const std::string name = take_css_name(css_); !name.empty())
         require(selector_key('<', name, true), kTypeWeight);
     }
-    while (!css_.empty() && !is_space(css_.front()) && !contains(">+~", css_.substr(0, 1))) {
+    while (!css_.empty() && !is_space(css_.front()) && !std::string_view(">+~").contains(css_.front())) {
       const char sign = css_.front();
       css_.remove_prefix(1);
       if (!(sign == '[' ? take_attribute_test() : sign == ':' ? take_pseudo_class() : take_named(sign)))
@@ -115,7 +115,7 @@ class SelectorParser {
     if (take_if(css_, '(')) take_css_until(css_, ")");
     if (name == "root" || name == "link") {
       require(selector_key('<', name == "root" ? "html" : "a"), kClassWeight);
-    } else if (std::ranges::count(kNeverWhole, name) > 0) {
+    } else if (std::ranges::contains(kNeverWhole, name)) {
       selector_.views = 0;
     } else {
       selector_.views &= kUnusual;
@@ -162,7 +162,7 @@ bool AttributeTest::passes(std::string_view actual) const {
     case '$':
       return !value.empty() && actual.ends_with(value);
     case '*':
-      return !value.empty() && contains(actual, value);
+      return !value.empty() && actual.contains(value);
     case '~':
       while (!actual.empty()) {
         if (take_until(actual, ' ') == value) return !value.empty();

@@ -52,7 +52,7 @@ void StyleSheet::add_at_rule(std::string_view prelude, std::string_view block, C
     std::string storage;
     const std::string_view queries = plain_css(prelude, storage);
     context.views &= views_of_media(queries);
-    context.is_dark = context.is_dark || (context.views == kUnusual && contains(queries, "dark"));
+    context.is_dark = context.is_dark || (context.views == kUnusual && queries.contains("dark"));
     add_rules(block, context);
   } else if (name == "supports" || name == "layer" || name == "container" || name == "scope") {
     context.views &= kUnusual;
@@ -95,7 +95,7 @@ void StyleSheet::add_rule(std::string_view prelude, std::string_view block, Cont
 void StyleSheet::add_selector(Selector& selector, Views views) {
   if (views == 0) return;
   for (AttributeTest& test : selector.tests) {
-    if (std::ranges::count(tests_, test.key, &AttributeTest::key) == 0) tests_.push_back(std::move(test));
+    if (!std::ranges::contains(tests_, test.key, &AttributeTest::key)) tests_.push_back(std::move(test));
   }
   if (steps_.size() + selector.compounds.size() > kMaxSteps || tests_.size() > kMaxAttributeTests) {
     is_complete_ = false;

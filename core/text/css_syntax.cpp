@@ -60,7 +60,7 @@ CssPiece take_css_until(std::string_view& css, std::string_view stops) {
   for (size_t at = 0; at < css.size(); ++at) {
     const char c = css[at];
     if (!kIsPunctuation[static_cast<uint8_t>(c)]) continue;
-    if (closers.empty() && std::ranges::find(stops, c) != stops.end()) {
+    if (closers.empty() && std::ranges::contains(stops, c)) {
       const CssPiece piece{css.substr(0, at), c};
       css.remove_prefix(at + 1);
       return piece;
@@ -79,7 +79,7 @@ CssPiece take_css_until(std::string_view& css, std::string_view stops) {
 }
 
 std::string without_css_comments(std::string_view css) {
-  if (!contains(css, "/*")) return std::string(css);
+  if (!css.contains("/*")) return std::string(css);
   std::string kept;
   size_t copied = 0;
   for (size_t at = 0; at < css.size(); ++at) {
@@ -114,7 +114,7 @@ std::string_view plain_css(std::string_view css, std::string& storage) {
   css = trim(css);
   if (std::ranges::none_of(css, needs_work)) return css;
   storage = without_css_comments(css);
-  if (contains(storage, "\\")) {
+  if (storage.contains('\\')) {
     std::string resolved;
     for (css = storage; !css.empty();) {
       resolved += take_until(css, '\\');

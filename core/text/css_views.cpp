@@ -41,7 +41,7 @@ Views views_of_query(std::string_view text) {
   for (std::string_view word = take_css_word(text); !word.empty(); word = take_css_word(text)) {
     if (word.starts_with('(')) {
       query.add_feature(arguments_of(word));
-    } else if (word == "not" || word == "or" || contains(word, "(")) {
+    } else if (word == "not" || word == "or" || word.contains('(')) {
       return kUnusual;
     } else if (word != "only" && word != "and" && word != "all" && word != "screen") {
       query.is_for_screens = false;

@@ -38,7 +38,7 @@ std::string json_string(std::string_view text) {
 }
 
 std::string shell_word(std::string_view text) {
-  const auto is_plain = [](char c) { return is_alphanumeric(c) || contains("@._+-", {&c, 1}); };
+  const auto is_plain = [](char c) { return is_alphanumeric(c) || std::string_view("@._+-").contains(c); };
   if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
   std::string quoted = "'";
   for (const char c : printable(text)) quoted += c == '\'' ? "'\\''" : std::string(1, c);
@@ -48,7 +48,7 @@ std::string shell_word(std::string_view text) {
 std::string html_escaped(std::string_view text) {
   std::string escaped;
   for (const char c : text) {
-    if (std::string_view("<>&\"'").find(c) == std::string_view::npos) {
+    if (!std::string_view("<>&\"'").contains(c)) {
       escaped += c;
     } else {
       escaped += fmt::format("&#{};", static_cast<int>(c));

@@ -9,6 +9,7 @@
 #include <atomic>
 #include <bit>
 #include <stdexcept>
+#include <utility>
 
 #include "core/text/ascii.h"
 #include "core/text/utf8.h"
@@ -54,8 +55,7 @@ char look_alike(UChar32 character) {
 
 // The small capitals and enclosed letters that normalization leaves as they are; 0 for any other character.
 char plain_letter(UChar32 character) {
-  constexpr std::u32string_view kSmallCapitals =
-      U"ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘꞯʀꜱᴛᴜᴠᴡxʏᴢ";
+  constexpr std::u32string_view kSmallCapitals = U"ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘꞯʀꜱᴛᴜᴠᴡxʏᴢ";
   if (const size_t index = kSmallCapitals.find(static_cast<char32_t>(character));
       index < kSmallCapitals.size())
     return static_cast<char>('a' + index);
@@ -120,7 +120,7 @@ Folded look_up(UChar32 character, Folding folding) {
   // Zero pages until they are used, so the program starts no slower.
   static constinit std::array<std::array<std::atomic<uint64_t>, kCachedCharacters>, 2> cache{};
   if (character >= kCachedCharacters) return work_out(character, folding);
-  std::atomic<uint64_t>& entry = cache[static_cast<size_t>(folding)][static_cast<size_t>(character)];
+  std::atomic<uint64_t>& entry = cache[std::to_underlying(folding)][static_cast<size_t>(character)];
   auto folded = std::bit_cast<Folded>(entry.load(std::memory_order_relaxed));
   if (folded.role == Role::unknown) {
     folded = work_out(character, folding);

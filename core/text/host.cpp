@@ -70,12 +70,12 @@ std::string canonical_host(std::string_view name) {
 }
 
 std::string readable_host(const std::string& host) {
-  return contains(host, "xn--") ? converted(host, uidna_nameToUnicodeUTF8) : host;
+  return host.contains("xn--") ? converted(host, uidna_nameToUnicodeUTF8) : host;
 }
 
 bool is_numeric_host(std::string_view host) {
   const auto in_number = [](char c) { return is_digit(c) || c == '.'; };
-  return !host.empty() && (std::ranges::all_of(host, in_number) || contains(host, ":"));
+  return !host.empty() && (std::ranges::all_of(host, in_number) || host.contains(':'));
 }
 
 std::string_view registered_domain(std::string_view host) {

@@ -63,7 +63,7 @@ const std::string& windows_character(uint32_t number) {
 }  // namespace
 
 std::string_view EntityDecoder::decode(std::string_view text, bool is_last) {
-  if (reference_.empty() && text.find('&') == std::string_view::npos) return text;
+  if (reference_.empty() && !text.contains('&')) return text;
   decoded_.clear();
   while (!text.empty()) {
     if (reference_.empty()) {

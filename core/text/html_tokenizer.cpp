@@ -231,7 +231,7 @@ void HtmlTokenizer::read_comment(std::string_view& html) {
 }
 
 void HtmlTokenizer::read_bogus_comment(std::string_view& html) {
-  const bool has_ended = contains(html, ">");
+  const bool has_ended = html.contains('>');
   gather(take_until(html, '>'));
   if (has_ended) emit_comment();
 }

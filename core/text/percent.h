@@ -13,7 +13,7 @@ inline bool starts_percent_escape(std::string_view text) {
 }
 
 inline std::string percent_decoded(std::string_view text) {
-  if (!contains(text, "%")) return std::string(text);
+  if (!text.contains('%')) return std::string(text);
   std::string bytes;
   for (size_t at = 0; at < text.size(); ++at) {
     if (starts_percent_escape(text.substr(at))) {

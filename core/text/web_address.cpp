@@ -66,8 +66,8 @@ void append_escaped(std::string& text, std::string_view piece, std::string_view 
   for (size_t at = 0; at < piece.size(); ++at) {
     const char c = piece[at];
     const bool is_allowed = is_alphanumeric(c) || c == '.' || starts_percent_escape(piece.substr(at)) ||
-                            contains("-_~!$&'()*+,;=:", piece.substr(at, 1)) ||
-                            contains(also_allowed, piece.substr(at, 1));
+                            std::string_view("-_~!$&'()*+,;=:").contains(piece.substr(at, 1)) ||
+                            also_allowed.contains(piece.substr(at, 1));
     if (is_allowed) {
       text += c;
     } else {
@@ -107,7 +107,7 @@ WebAddress::WebAddress(std::string_view address) {
   // With no scheme, "www.example.org/a" is meant to have a host, and "/a" and "a/b" are not.
   const bool is_path =
       scheme.empty() && outline.slashes < 2 &&
-      (outline.slashes == 1 || outline.authority.starts_with('.') || !contains(outline.authority, "."));
+      (outline.slashes == 1 || outline.authority.starts_with('.') || !outline.authority.contains('.'));
   path = is_path ? address : outline.rest;
   if (is_path || !has_host(scheme)) return;
   // Most authorities are only a name, which takes no parsing.
@@ -131,7 +131,7 @@ std::string bounded_address(std::string_view address) {
   while (!address.empty() && is_blank(address.front())) address.remove_prefix(1);
   while (!address.empty() && is_blank(address.back())) address.remove_suffix(1);
   std::string text(address);
-  if (contains(text, "\n") || contains(text, "\t") || contains(text, "\r"))
+  if (text.contains('\n') || text.contains('\t') || text.contains('\r'))
     std::erase_if(text, [](char c) { return c == '\n' || c == '\t' || c == '\r'; });
   if (text.size() <= kMaxAddress) return text;
   const Outline outline(text);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "core/failure.h"
 #include "core/text/escape.h"
@@ -27,7 +28,7 @@ size_t run_check(std::string_view topic, const std::function<Diagnoses()>& check
   for (const Diagnosis& diagnosis : found) {
     // Several of the MTA's entrances may share one cause.
     if (&*std::ranges::find(found, diagnosis) != &diagnosis) continue;
-    fmt::print("{:8} {}: {}\n", kGrades[static_cast<size_t>(diagnosis.grade)], topic,
+    fmt::print("{:8} {}: {}\n", kGrades[std::to_underlying(diagnosis.grade)], topic,
                printable(diagnosis.text));
     if (!diagnosis.fix.empty()) fmt::print("{:8} fix: {}\n", "", printable(diagnosis.fix));
     for (const std::string& line : diagnosis.lines) fmt::print("{:13} {}\n", "", printable(line));
@@ -47,24 +48,19 @@ int examine(const Invocation& invocation, const std::string& postfix_folder) {
     return EX_CONFIG;
 
   const std::string fix = geteuid() == 0 ? "correct that, and run doctor again" : "run doctor as root";
-  size_t faults = run_check(
-      "permissions", [&] { return check_permissions(settings, invocation.config_path); }, fix);
-  faults += run_check(
-      "model", [&] { return check_model(settings); }, fix);
-  faults += run_check(
-      "daemon", [&] { return check_daemon(settings); }, fix);
+  size_t faults =
+      run_check("permissions", [&] { return check_permissions(settings, invocation.config_path); }, fix);
+  faults += run_check("model", [&] { return check_model(settings); }, fix);
+  faults += run_check("daemon", [&] { return check_daemon(settings); }, fix);
   if (mta_is_sendmail()) {
-    faults += run_check(
-        "sendmail", [&] { return check_sendmail(settings); }, fix);
+    faults += run_check("sendmail", [&] { return check_sendmail(settings); }, fix);
   } else {
     faults += run_check(
         "postfix", [&] { return check_postfix(settings, postfix_folder); },
         "run postfix check, or name the right folder with --postfix-config");
   }
-  faults += run_check(
-      "dovecot", [&] { return check_dovecot(settings, invocation.config_path); }, fix);
-  faults += run_check(
-      "learning", [&] { return check_learning(settings); }, fix);
+  faults += run_check("dovecot", [&] { return check_dovecot(settings, invocation.config_path); }, fix);
+  faults += run_check("learning", [&] { return check_learning(settings); }, fix);
   return faults == 0 ? EX_OK : EX_CONFIG;
 }
 

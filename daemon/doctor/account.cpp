@@ -27,13 +27,13 @@ std::vector<gid_t> own_groups() {
 }
 
 bool allows(const Account& account, const std::filesystem::path& path, unsigned access) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0) return false;
   if (account.uid == 0) return true;
   mode_t granted = status.st_mode;
   if (status.st_uid == account.uid) {
     granted >>= 6;
-  } else if (std::ranges::find(account.groups, status.st_gid) != account.groups.end()) {
+  } else if (std::ranges::contains(account.groups, status.st_gid)) {
     granted >>= 3;
   }
   return (granted & access) == access;

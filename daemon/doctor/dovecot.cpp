@@ -39,7 +39,7 @@ std::string copy_snippet(bool is_2_3) {
 // Each version refuses to start with the section that the other's snippet has.
 bool has_other_versions_snippet(bool is_2_3) {
   return fs::exists(kSnippetInForce) &&
-         contains(read_file(kSnippetInForce), is_2_3 ? "\nsieve_script " : "\nplugin {");
+         read_file(kSnippetInForce).contains(is_2_3 ? "\nsieve_script " : "\nplugin {");
 }
 
 std::string in_config(const std::string& change) {

@@ -11,7 +11,7 @@ namespace nbmilter {
 namespace {
 
 bool is_ours(std::string_view location, const std::string& script) {
-  return contains(location, "nbmilter/dovecot/" + script);
+  return location.contains("nbmilter/dovecot/" + script);
 }
 
 }  // namespace
@@ -47,7 +47,7 @@ bool DovecotSettings::lists(const std::string& name, const std::string& word) co
   if (const std::string entry = value(name + "/" + word); !entry.empty()) return entry == "yes";
   std::string words = " " + value(name) + " ";
   std::ranges::replace(words, ',', ' ');
-  return contains(words, " " + word + " ") || contains(words, " +" + word + " ");
+  return words.contains(" " + word + " ") || words.contains(" +" + word + " ");
 }
 
 bool DovecotSettings::runs_on_delivery(const std::string& script) const {

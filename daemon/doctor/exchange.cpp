@@ -75,8 +75,7 @@ class Exchange {
   bool command(char code, std::string_view data, char expected_reply = 'c') {
     if (!send_packet(code, data)) return false;
     for (std::string packet = receive_packet(); !packet.empty(); packet = receive_packet()) {
-      if (std::string_view("hmq").find(packet[0]) == std::string_view::npos)
-        return packet[0] == expected_reply;
+      if (!std::string_view("hmq").contains(packet[0])) return packet[0] == expected_reply;
       std::string_view rest = std::string_view(packet).substr(1);
       const std::string name(take_until(rest, '\0'));
       if (packet[0] == 'h') headers_[name] = take_until(rest, '\0');

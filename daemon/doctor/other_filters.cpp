@@ -28,7 +28,7 @@ bool amavis_checks_for_spam() {
   for (const fs::path& path : fs::directory_iterator("/etc/amavis/conf.d", missing)) {
     std::ifstream file(path);
     for (std::string line; std::getline(file, line);) {
-      if (trim(line).starts_with("@bypass_spam_checks_maps") && !contains(line, "(1)")) return true;
+      if (trim(line).starts_with("@bypass_spam_checks_maps") && !line.contains("(1)")) return true;
     }
   }
   return static_cast<bool>(missing);
@@ -36,7 +36,7 @@ bool amavis_checks_for_spam() {
 
 std::optional<SpamFilter> spam_filter_at(const Neighbour& neighbour) {
   const std::string clues = lower_case(neighbour.address + " " + neighbour.alias);
-  const auto mentions = [&](std::string_view word) { return contains(clues, word); };
+  const auto mentions = [&](std::string_view word) { return clues.contains(word); };
   if (is_rspamd(neighbour.address) || mentions("rspamd"))
     return SpamFilter{"rspamd", {"X-Spam", "X-Spam-Flag", "X-Spam-Status"}};
   if (mentions("spamass") || mentions("spamc") || mentions("spampd") ||

@@ -49,7 +49,7 @@ PostfixService service_named(const std::string& name, const Values& values, cons
 }  // namespace
 
 bool PostfixService::has_milters_off() const {
-  return contains(lower_case(value("receive_override_options")), "no_milters");
+  return lower_case(value("receive_override_options")).contains("no_milters");
 }
 
 std::vector<PostfixMilter> PostfixService::milters_in(std::string_view list) const {

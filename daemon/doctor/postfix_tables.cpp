@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view kSeparators = ", \t";
 
 bool is_one_of(std::string_view type, std::initializer_list<std::string_view> types) {
-  return std::ranges::find(types, type) != types.end();
+  return std::ranges::contains(types, type);
 }
 
 std::string_view without_braces(std::string_view item) {
@@ -54,8 +54,7 @@ std::vector<std::string> list_items(std::string_view list) {
   for (size_t end = 0, start = 0;
        (start = list.find_first_not_of(kSeparators, end)) != std::string_view::npos;) {
     end = start;
-    for (int depth = 0; end < list.size() && (depth > 0 || !contains(kSeparators, list.substr(end, 1)));
-         ++end) {
+    for (int depth = 0; end < list.size() && (depth > 0 || !kSeparators.contains(list[end])); ++end) {
       if (list[end] == '{') ++depth;
       if (list[end] == '}') --depth;
     }

@@ -23,7 +23,7 @@ std::optional<std::string> missing_protocol(const std::string& address, const st
   const auto host = parse_ip_address(SocketAddress::parse(address).host);
   if (!host) return std::nullopt;
   const std::string needed = is_ipv4(*host) ? "ipv4" : "ipv6";
-  return contains(protocols, "all") || contains(protocols, needed) ? std::nullopt : std::optional(needed);
+  return protocols.contains("all") || protocols.contains(needed) ? std::nullopt : std::optional(needed);
 }
 
 }  // namespace
@@ -130,7 +130,7 @@ std::vector<Neighbour> Wiring::neighbours_in(const std::string& list) const {
 }
 
 bool Wiring::leads_here(const std::string& address) const {
-  const bool postfix_knows_form = (address.starts_with("inet:") && !contains(address, "@")) ||
+  const bool postfix_knows_form = (address.starts_with("inet:") && !address.contains('@')) ||
                                   address.starts_with("unix:") || address.starts_with("local:");
   if (!postfix_knows_form) return false;
   try {

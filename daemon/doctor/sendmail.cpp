@@ -22,7 +22,7 @@ constexpr const char* kUnixSocket = "unix:/run/nbmilter/milter.sock";
 bool leads_to(const std::string& socket, const SocketAddress& listen) {
   try {
     const auto named = SocketAddress::parse(socket);
-    if (!named.is_unix()) return contains(socket, "@") && reaches_port(named, listen);
+    if (!named.is_unix()) return socket.contains('@') && reaches_port(named, listen);
     return listen.is_unix() && weakly_canonical(named.path) == weakly_canonical(listen.path);
   } catch (const std::exception&) {
     return false;  // another milter's address, or a mistyped one
@@ -31,12 +31,12 @@ bool leads_to(const std::string& socket, const SocketAddress& listen) {
 
 std::string in_sendmails_words(const SocketAddress& listen) {
   if (listen.is_unix()) return listen.text();
-  return fmt::format("inet{}:{}@{}", contains(listen.host, ":") ? "6" : "", listen.port, listen.host);
+  return fmt::format("inet{}:{}@{}", listen.host.contains(':') ? "6" : "", listen.port, listen.host);
 }
 
 Diagnosis when_down(const SendmailFilter& filter, const Settings& settings) {
   std::string_view action = filter.flags.find_first_of("T4") == std::string::npos ? "accept" : "defer";
-  if (contains(filter.flags, "R")) action = "reject";
+  if (filter.flags.contains('R')) action = "reject";
   const std::string text = fmt::format("while the filter is down, it will {} all mail", action);
   if (action == "accept" || (action == "defer" && settings.defers_on_error())) return {ok, text};
   return {fault, text,

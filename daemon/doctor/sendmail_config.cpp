@@ -32,7 +32,7 @@ SendmailDaemon parse_daemon(std::string_view options) {
   SendmailDaemon daemon;
   while (!options.empty()) {
     const std::string_view option = trim(take_until(options, ','));
-    if (!contains(option, "=")) continue;
+    if (!option.contains('=')) continue;
     const std::string value(trim(option.substr(option.find('=') + 1)));
     const char key = to_lower(option.front());
     if (key == 'n') daemon.name = value;
@@ -55,7 +55,7 @@ SendmailConfig parse_sendmail_config(std::string_view text) {
     if (line.starts_with('X')) {
       const std::string name(trim(take_until(line, ',').substr(1)));
       config.defined_filters[name] = parse_filter(line);
-    } else if (line.starts_with("Dj") && !contains(line, "$")) {
+    } else if (line.starts_with("Dj") && !line.contains('$')) {
       config.host_name = trim(line.substr(2));
     } else if (line.starts_with("O ")) {
       const std::string option = lower_case(trim(take_until(line, '=').substr(2)));

@@ -36,7 +36,7 @@ void check_state_files(const fs::path& state_dir, const Account& owner, Diagnose
                      fmt::format("chmod 0711 {}", state_dir.string())});
   }
   for (const fs::directory_entry& entry : fs::directory_iterator(state_dir)) {
-    struct stat status {};
+    struct stat status{};
     if (stat(entry.path().c_str(), &status) != 0 || S_ISSOCK(status.st_mode)) continue;
     const std::string path = entry.path().string();
     if (!owner.obstacle(path, R_OK | W_OK, state_dir).empty()) {

@@ -25,7 +25,7 @@ Diagnosis use_of(const Verifier& verifier, bool is_ahead, const Settings& settin
     return {warning, fmt::format("{} comes after nbmilter, which cannot see its results", verifier.name()),
             fmt::format("in {}, put {} last", chain.setting, chain.sockets[chain.ours])};
   }
-  if (std::ranges::count(servers, verifier.server) > 0)
+  if (std::ranges::contains(servers, verifier.server))
     return {ok, fmt::format("{} verifies senders as {}", verifier.name(), verifier.server)};
   servers.push_back(verifier.server);
   return {warning, fmt::format("{} verifies senders, but nbmilter does not use its results", verifier.name()),
@@ -65,7 +65,7 @@ Diagnoses check_verification(const Settings& settings, const MilterChain& chain)
     found.push_back(use_of(*verifier, place < chain.ours, settings, chain));
     if (place > chain.ours || !verifier->to_make_it_verify.empty()) continue;
     if (verifier->program == Verifier::Program::opendkim &&
-        std::ranges::count(ahead, Verifier::Program::opendmarc, &Verifier::program) > 0) {
+        std::ranges::contains(ahead, Verifier::Program::opendmarc, &Verifier::program)) {
       found.push_back({warning, "OpenDMARC comes before OpenDKIM, so it sees no signature pass",
                        fmt::format("in {}, put {} first", chain.setting, chain.sockets[place])});
     }

@@ -5,6 +5,7 @@
 #include <array>
 #include <fstream>
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "config/socket_address.h"
@@ -72,7 +73,7 @@ std::vector<Instance> instances_of(std::string_view program, std::string_view co
 std::optional<SocketAddress> parsed(const std::string& socket) try {
   // These programs may leave out the host.
   const bool is_bare_port = socket.starts_with("inet") && is_digit(socket.back()) &&
-                            std::ranges::count(socket, ':') == 1 && !contains(socket, "@");
+                            std::ranges::count(socket, ':') == 1 && !socket.contains('@');
   return SocketAddress::parse(is_bare_port ? socket + "@localhost" : socket);
 } catch (const std::invalid_argument&) {
   return std::nullopt;
@@ -96,13 +97,13 @@ Verifier described(Verifier::Program program, const Instance& instance, const st
 
 Verifier described_opendkim(const Instance& instance, const std::string& mta_name) {
   Verifier verifier = described(opendkim, instance, mta_name);
-  if (!contains(instance.option("mode", "sv"), "v")) verifier.to_make_it_verify = "set Mode sv";
+  if (!instance.option("mode", "sv").contains('v')) verifier.to_make_it_verify = "set Mode sv";
   const std::string cleared = lower_case(instance.option("removearfrom", verifier.server));
   if (instance.is_on("keepauthresults")) {
     verifier.to_remove_forgeries = "remove KeepAuthResults and set RemoveARAll yes";
   } else if (!instance.is_on("removearall")) {
     verifier.to_remove_forgeries = "set RemoveARAll yes";
-  } else if (!contains(cleared, verifier.server)) {
+  } else if (!cleared.contains(verifier.server)) {
     verifier.to_remove_forgeries = fmt::format("add {} to RemoveARFrom", verifier.server);
   }
   verifier.removes_forgeries = verifier.to_remove_forgeries.empty();
@@ -111,7 +112,7 @@ Verifier described_opendkim(const Instance& instance, const std::string& mta_nam
 
 Verifier described_rspamd(const std::string& mta_name) {
   const auto turns_it_on = [](const std::string& line) {
-    return contains(line.substr(0, line.find('#')), "authentication-results");
+    return line.substr(0, line.find('#')).contains("authentication-results");
   };
   const bool writes = std::ranges::any_of(pieces_of(kRspamdConfig, '\n'), turns_it_on);
   return {rspamd,
@@ -125,7 +126,7 @@ Verifier described_rspamd(const std::string& mta_name) {
 
 std::string_view Verifier::name() const {
   constexpr std::array kNames = {"OpenDKIM", "OpenDMARC", "rspamd"};
-  return kNames[static_cast<size_t>(program)];
+  return kNames[std::to_underlying(program)];
 }
 
 std::optional<Verifier> verifier_at(const std::string& socket, const std::string& mta_name) {
@@ -141,7 +142,7 @@ std::optional<Verifier> verifier_at(const std::string& socket, const std::string
 
 bool is_rspamd(const std::string& socket) {
   const std::optional<SocketAddress> address = parsed(socket);
-  return (address && address->port == kRspamdPort) || contains(socket, "rspamd");
+  return (address && address->port == kRspamdPort) || socket.contains("rspamd");
 }
 
 bool runs_at(std::string_view program, const std::string& socket) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "core/text/ascii.h"
 
 namespace nbmilter {
@@ -77,12 +79,12 @@ void tag_subject(const std::string& tag, const std::optional<std::string>& subje
 
 std::string_view name_of(Verdict verdict) {
   constexpr std::array kNames = {"ham", "spam", "untrained", "exempt", "error"};
-  return kNames[static_cast<size_t>(verdict)];
+  return kNames[std::to_underlying(verdict)];
 }
 
 std::string_view name_of(Disposition disposition) {
   constexpr std::array kNames = {"accept", "tag", "quarantine", "reject", "tempfail"};
-  return kNames[static_cast<size_t>(disposition)];
+  return kNames[std::to_underlying(disposition)];
 }
 
 std::string_view name_of(IncomingVerdict verdict) {

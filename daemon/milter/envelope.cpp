@@ -37,7 +37,7 @@ bool Client::is_local_submission(std::string_view first_field) const {
   if (!address) return true;
   if (!is_loopback(*address)) return false;
   // Postfix gives port 0. Sendmail's command is a real SMTP client, which names its config file, submit.cf.
-  return port == 0 || (first_field.starts_with("Received:") && contains(first_field, "/Submit)"));
+  return port == 0 || (first_field.starts_with("Received:") && first_field.contains("/Submit)"));
 }
 
 std::string_view exemption(const Settings& settings, const Envelope& envelope) {

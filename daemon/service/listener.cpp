@@ -32,7 +32,7 @@ namespace {
 }
 
 void remove_dead_socket(const SocketAddress& address) {
-  struct stat status {};
+  struct stat status{};
   if (lstat(address.path.c_str(), &status) != 0) return;
   if (!S_ISSOCK(status.st_mode)) {
     throw Failure(EX_CONFIG, fmt::format("cannot listen on {}: it exists and is no socket", address.text()));
@@ -49,7 +49,7 @@ gid_t group_id(const std::string& name) {
 
 // Root gives the socket to the service user, who could not otherwise replace it after a crash.
 void set_socket_owner(const Settings& settings) {
-  struct stat state {};
+  struct stat state{};
   const bool gives_away = geteuid() == 0 && stat(settings.state_dir.c_str(), &state) == 0;
   const bool has_group = !settings.socket_group.empty();
   if (!gives_away && !has_group) return;

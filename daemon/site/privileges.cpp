@@ -51,7 +51,7 @@ void run_as(const Identity& identity, const std::function<void()>& work) {
 
 // Whoever owns a link on the way chooses where the path leads, so counts as its owner.
 Identity owner_of(const std::filesystem::path& folder) {
-  struct stat status {};
+  struct stat status{};
   std::filesystem::path start;
   for (const auto& part : folder) {
     start /= part;

@@ -27,7 +27,7 @@ std::filesystem::path lock_path(const std::filesystem::path& state_dir) {
 }
 
 struct flock whole_file() {
-  struct flock lock {};
+  struct flock lock{};
   lock.l_type = F_WRLCK;
   return lock;
 }

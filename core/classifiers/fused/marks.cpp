@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <tuple>
+#include <utility>
 
 #include "core/classifiers/class_sample.h"
 #include "core/classifiers/fused/counts.h"
@@ -83,7 +84,7 @@ std::vector<uint64_t> relay_words_of(const Field& field) {
 std::vector<uint64_t> styles_of(const Part& part) {
   std::vector<uint64_t> styles;
   for (std::string_view rest = part.markup; !rest.empty();) {
-    if (const std::string_view line = take_until(rest, '\n'); contains(line, "="))
+    if (const std::string_view line = take_until(rest, '\n'); line.contains('='))
       styles.push_back(hash_of(line));
   }
   return styles;
@@ -124,7 +125,7 @@ Marks::Marks(const Corpus& corpus) {
   ClassSizes sizes{};
   for (const Label label : {Label::ham, Label::spam}) {
     for (const size_t index : sample_of_class(corpus, label, kSampleSize)) {
-      ++sizes[static_cast<size_t>(label)];
+      ++sizes[std::to_underlying(label)];
       const Record record = corpus.record(index);
       const Message message = read_message(record);
       for_each_field_trait(message, [&](uint64_t name, uint64_t trait) {

@@ -1,6 +1,7 @@
 #include "core/classifiers/fused/rows.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/os/parallel.h"
 
@@ -58,7 +59,7 @@ std::array<std::vector<Row>, kSides> make_rows(const Corpus& corpus, const Marks
     const Message message = marks.read_without(record);
     const SampledMessage sampled(message);
     const Passage passage = worst_passage(sampled, [&](Feature word) {
-      return leanings[static_cast<size_t>(label)][find_slot(tables[kWords], word)];
+      return leanings[std::to_underlying(label)][find_slot(tables[kWords], word)];
     });
     const Features whole = extract_features(sampled);
     for (const Side side : {kText, kSender, kBareHeader})

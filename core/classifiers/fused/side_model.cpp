@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <random>
+#include <utility>
 
 namespace nbmilter::fused {
 namespace {
@@ -67,11 +68,11 @@ void shuffle(std::vector<Constraint>& constraints, std::mt19937& random) {
 }  // namespace
 
 SideCounts::SideCounts(Side side, const Tables& tables, std::span<const Row> rows) {
-  for (const Row& row : rows) ++messages[static_cast<size_t>(row.label)];
+  for (const Row& row : rows) ++messages[std::to_underlying(row.label)];
   for (const size_t channel : channels_of(side)) {
     counts[channel].resize(tables[channel].size() * kBucketSlots);
     for (const Row& row : rows) {
-      for (const Slot slot : row.in(channel)) ++counts[channel][slot][static_cast<size_t>(row.label)];
+      for (const Slot slot : row.in(channel)) ++counts[channel][slot][std::to_underlying(row.label)];
     }
   }
 }

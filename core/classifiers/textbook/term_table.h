@@ -26,7 +26,7 @@ class TermTable {
   }
 
   explicit TermTable(ByteReader& reader) : slots_(reader.get_array<Entry>()) {
-    if (!std::has_single_bit(slots_.size()) || std::ranges::find(slots_, 0U, &Entry::hash) == slots_.end()) {
+    if (!std::has_single_bit(slots_.size()) || !std::ranges::contains(slots_, 0U, &Entry::hash)) {
       throw Failure(EX_DATAERR, "its vocabulary is malformed");
     }
   }

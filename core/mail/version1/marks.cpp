@@ -43,7 +43,7 @@ size_t usual_tag_length(std::string_view subject) {
   const size_t word = std::min(subject.size(), subject.find_first_not_of("*[{(< "));
   if (!starts_ignoring_case(subject.substr(word), "spam")) return 0;
   const size_t end = subject.find_first_not_of("0123456789.:?=/ ", word + 4);
-  if (end == std::string_view::npos || kTagClosers.find(subject[end]) == std::string_view::npos) return 0;
+  if (end == std::string_view::npos || !kTagClosers.contains(subject[end])) return 0;
   return std::min(subject.size(), subject.find_first_not_of(kTagClosers, end));
 }
 
@@ -60,14 +60,14 @@ bool is_local_field(std::string_view name, const SiteMarks& marks) {
          (std::ranges::any_of(
               kLocalPrefixes,
               [&](auto prefix) { return prefix[0] == name[0] && name.starts_with(prefix); }) ||
-          std::ranges::any_of(kVerdictWords, [&](auto word) { return contains(name, word); }));
+          std::ranges::any_of(kVerdictWords, [&](auto word) { return name.contains(word); }));
 }
 
 bool may_be_own_received(std::string_view value) {
   const size_t by = value.starts_with("by ") ? 0 : value.find(" by ");
   if (by == std::string_view::npos) return false;
   std::string_view stamp = value.substr(by + 3);
-  if (contains(stamp, " with LMTP") || contains(stamp, "amavis")) return true;
+  if (stamp.contains(" with LMTP") || stamp.contains("amavis")) return true;
   // Postfix and Sendmail put their name or version, which a site may change, straight after the host's.
   stamp = trim(stamp);
   take_until(stamp, ' ');

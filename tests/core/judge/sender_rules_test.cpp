@@ -29,9 +29,8 @@ class Ham : public Corpus {
 class FondOfAnn : public Classifier {
  public:
   Shares weigh(const Message& message) const override {
-    return {{"ann", contains(message.field("from"), "ann") || contains(message.field("reply-to"), "ann")
-                        ? -3.0
-                        : 0}};
+    return {{"ann",
+             message.field("from").contains("ann") || message.field("reply-to").contains("ann") ? -3.0 : 0}};
   }
   Explanation explain(const Message& /*message*/) const override { return {}; }
 };

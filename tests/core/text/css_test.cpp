@@ -11,10 +11,10 @@ namespace {
 void expect_seen_by(std::string_view readers, std::initializer_list<std::string> pages) {
   for (const std::string& html : pages) {
     const auto [text, findings] = read(html);
-    const std::string_view found = contains(text, "it")                       ? "all"
-                                   : contains(findings.occasional_text, "it") ? "some"
-                                   : findings.hidden_bytes >= 2               ? "nobody"
-                                                                              : "lost";
+    const std::string_view found = text.contains("it")                       ? "all"
+                                   : findings.occasional_text.contains("it") ? "some"
+                                   : findings.hidden_bytes >= 2              ? "nobody"
+                                                                             : "lost";
     EXPECT_EQ(found, readers) << html.substr(0, 300);
   }
 }

@@ -127,7 +127,7 @@ TEST(Subject, TenThousandWordsDoNotUnderflow) {
 }
 
 TEST(Logistic, EachStepHasItsSwitch) {
-  const auto words_without = [](bool LogisticSettings::*step) {
+  const auto words_without = [](bool LogisticSettings::* step) {
     TrainingSettings settings;
     if (step != nullptr) settings.logistic.*step = false;
     return logistic_engine().words(read_message(body("Savings: 1.5e-3 at http://a.example/b É")), settings);
