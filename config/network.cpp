@@ -28,6 +28,17 @@ Network Network::parse(std::string_view text) {
   return network;
 }
 
+std::optional<Network> Network::try_parse(std::string_view text) try {
+  return parse(text);
+} catch (const std::invalid_argument&) {
+  return std::nullopt;
+}
+
+bool Network::is_within(std::span<const Network> networks) const {
+  return std::ranges::any_of(
+      networks, [&](const Network& other) { return other.prefix <= prefix && other.contains(base); });
+}
+
 bool Network::contains(const IpAddress& address) const {
   return masked(address, prefix) == base;
 }

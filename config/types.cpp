@@ -150,8 +150,7 @@ std::string Text::show(const std::string& text) {
 std::string AsciiLine::read(const Value& value) const {
   const std::string& text = value.single();
   if (least == 0 && is_off(value)) return {};
-  if (text.size() < least || text.size() > most ||
-      !std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) {
+  if (text.size() < least || text.size() > most || !std::ranges::all_of(text, is_printable_ascii)) {
     value.refuse_text(fmt::format("is not one line of {} to {} ASCII characters", least, most));
   }
   return text;

@@ -25,7 +25,7 @@ groups:
       - alert: NbmilterErasesVerdicts
         expr: >
           sum by (instance) (increase(nbmilter_removed_verdicts_total{verdict="spam"}[6h]))
-          > 0.01 * sum by (instance) (increase(nbmilter_messages_total[6h]))
+          > 2 + 0.01 * sum by (instance) (increase(nbmilter_messages_total[6h]))
         labels: {severity: warning}
         annotations:
           summary: "nbmilter on {{ $labels.instance }} may be erasing another filter's verdicts; run nbmilter doctor"

@@ -47,10 +47,10 @@ struct Header {
     }
   }
 
-  // Of the first address in a value, which is parsed again only if it was not kept whole.
-  std::string host_in(std::string_view value) const {
-    const auto kept = std::ranges::find(bare, value.data(),
-                                        [](const NamedField& field) { return field.sent.value.data(); });
+  // Of the first address in the first field of this name. A bare field has it ready, unless it was cut short.
+  std::string host_in(const Message& message, std::string_view name) const {
+    const std::string_view value = message.field(name);
+    const auto kept = std::ranges::find(bare, name, &NamedField::name);
     return kept != bare.end() && value.size() <= kValueBytes ? kept->host : mail_domain(value);
   }
 
@@ -123,10 +123,10 @@ void add_shapes(Collector& collector, const Fields& fields) {
 }
 
 void add_form(Collector& collector, const Message& message, const Header& header) {
-  const std::string from_host = header.host_in(message.field("from"));
+  const std::string from_host = header.host_in(message, "from");
   const std::string_view from = registered_domain(from_host);
   const auto add_relation = [&](const Scope& name) {
-    const std::string other = header.host_in(message.field(name.name));
+    const std::string other = header.host_in(message, name.name);
     const bool is_same = other == from_host || registered_domain(other) == from;
     collector.add(name, other.empty() ? "has no domain"
                         : is_same     ? "in the From domain"

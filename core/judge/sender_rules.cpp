@@ -60,7 +60,7 @@ void welcome_correspondent(const Message& message, const Author& author,
 
 void apply_corrections(const Message& message, const Author& author, std::span<const std::string> recipients,
                        const Knowledge& knowledge, Judgement& judgement) {
-  // The textbook classifiers stay as published.
+  // The textbook classifiers stay as published, and without a model there is no verdict to correct.
   if (knowledge.recent->corrections.empty() || knowledge.model.classifier != engines().front().name) return;
   std::vector<std::vector<std::string>> logins;
   for (const std::string& recipient : recipients) logins.push_back(logins_of(recipient, *knowledge.aliases));

@@ -50,7 +50,7 @@ ChildOutput::ChildOutput(const std::filesystem::path& program, const std::vector
 }
 
 std::string_view ChildOutput::unread() {
-  if (unread_.empty()) unread_ = {buffer_.data(), read_up_to(output_.get(), buffer_, name_)};
+  if (unread_.empty()) unread_ = {buffer_.data(), read_some(output_.get(), buffer_, name_)};
   return unread_;
 }
 

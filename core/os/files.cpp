@@ -38,13 +38,20 @@ Descriptor open_file(const std::filesystem::path& path, int flags, mode_t mode) 
   return file;
 }
 
+size_t read_some(int fd, std::span<char> buffer, const std::filesystem::path& path) {
+  while (true) {
+    const ssize_t count = read(fd, buffer.data(), buffer.size());
+    if (count >= 0) return static_cast<size_t>(count);
+    if (errno != EINTR) fail_on_file("read", path);
+  }
+}
+
 size_t read_up_to(int fd, std::span<char> buffer, const std::filesystem::path& path) {
   size_t filled = 0;
   while (filled < buffer.size()) {
-    const ssize_t count = read(fd, buffer.data() + filled, buffer.size() - filled);
+    const size_t count = read_some(fd, buffer.subspan(filled), path);
     if (count == 0) break;
-    if (count < 0 && errno != EINTR) fail_on_file("read", path);
-    if (count > 0) filled += static_cast<size_t>(count);
+    filled += count;
   }
   return filled;
 }

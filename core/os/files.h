@@ -37,6 +37,8 @@ struct stat status_of(const std::filesystem::path& path);
 Descriptor open_file(const std::filesystem::path& path, int flags, mode_t mode = 0600);
 // Fills `buffer` unless the file ends first. Returns the count of bytes read.
 size_t read_up_to(int fd, std::span<char> buffer, const std::filesystem::path& path);
+// Returns as soon as there is anything, and 0 only at the end.
+size_t read_some(int fd, std::span<char> buffer, const std::filesystem::path& path);
 std::string read_all(int fd, const std::filesystem::path& path);
 void write_all(int fd, std::string_view bytes, const std::filesystem::path& path);
 std::string read_file(const std::filesystem::path& path);

@@ -1,12 +1,22 @@
 #include "core/os/open_sockets.h"
 
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 
 namespace nbmilter {
+namespace {
+
+// poll alone would also count a socket that is shut for reading, as the journal's is.
+bool has_unread_bytes(const pollfd& entry) {
+  int bytes = 0;
+  return (entry.revents & POLLIN) != 0 && ioctl(entry.fd, FIONREAD, &bytes) == 0 && bytes > 0;
+}
+
+}  // namespace
 
 // New descriptors take the lowest free number, so the search ends at a block of numbers with none in use.
 std::vector<OpenSocket> open_sockets() {
@@ -19,7 +29,7 @@ std::vector<OpenSocket> open_sockets() {
     for (const pollfd& entry : block) {
       struct stat status{};
       if (is_open(entry) && fstat(entry.fd, &status) == 0 && S_ISSOCK(status.st_mode))
-        sockets.push_back({entry.fd, (entry.revents & POLLIN) != 0});
+        sockets.push_back({entry.fd, has_unread_bytes(entry)});
     }
   }
 }

@@ -6,7 +6,7 @@ namespace nbmilter {
 
 struct OpenSocket {
   int descriptor = -1;
-  bool is_readable = false;
+  bool has_unread_bytes = false;
 };
 
 // This process's sockets, whoever opened them. It needs no free descriptor.

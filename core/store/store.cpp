@@ -48,6 +48,11 @@ int64_t readable_version(Database& database) {
   return version;
 }
 
+std::unique_ptr<Database> connect(const std::string& uri, const std::filesystem::path& state_dir,
+                                  const Timeouts& timeouts) {
+  return uri.empty() ? open_sqlite(sqlite_store_path(state_dir), timeouts) : open_postgresql(uri, timeouts);
+}
+
 }  // namespace
 
 Timestamp current_time() {
@@ -73,8 +78,17 @@ std::unique_ptr<Database> as_store(std::unique_ptr<Database> database) {
 
 std::unique_ptr<Database> open_store(const std::string& uri, const std::filesystem::path& state_dir,
                                      const Timeouts& timeouts) {
-  return as_store(uri.empty() ? open_sqlite(sqlite_store_path(state_dir), timeouts)
-                              : open_postgresql(uri, timeouts));
+  return as_store(connect(uri, state_dir, timeouts));
+}
+
+std::unique_ptr<Database> open_store_unconverted(const std::string& uri,
+                                                 const std::filesystem::path& state_dir) {
+  auto database = connect(uri, state_dir, kCheckTimeouts);
+  if (const int64_t version = readable_version(*database); version > 0 && version < kVersion) {
+    throw Failure(EX_DATAERR, fmt::format("store {} is from an older release; start the daemon to convert it",
+                                          database->name()));
+  }
+  return as_store(std::move(database));
 }
 
 }  // namespace nbmilter

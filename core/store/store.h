@@ -30,5 +30,8 @@ std::unique_ptr<Database> as_store(std::unique_ptr<Database> database);
 // The store at a postgresql:// URI or, if that is empty, the SQLite one in state_dir.
 std::unique_ptr<Database> open_store(const std::string& uri, const std::filesystem::path& state_dir,
                                      const Timeouts& timeouts = kLongTimeouts);
+// The same, but it throws Failure if the store is an older release's, and leaves it so.
+std::unique_ptr<Database> open_store_unconverted(const std::string& uri,
+                                                 const std::filesystem::path& state_dir);
 
 }  // namespace nbmilter

@@ -33,6 +33,9 @@ constexpr bool is_alphanumeric(char c) {
 constexpr bool is_ascii(char c) {
   return static_cast<unsigned char>(c) < 0x80;
 }
+constexpr bool is_printable_ascii(char c) {
+  return c >= ' ' && c <= '~';
+}
 constexpr char to_lower(char c) {
   return static_cast<char>(c | static_cast<int>(static_cast<uint8_t>(c - 'A') <= 'Z' - 'A') << 5);
 }

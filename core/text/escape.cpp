@@ -15,7 +15,7 @@ std::string printable(std::string_view text) {
   constexpr uint32_t kUnprintable = U_GC_CC_MASK | U_GC_CF_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK;
   std::string shown;
   for (size_t at = 0; at < text.size();) {
-    if (text[at] >= ' ' && text[at] <= '~') {
+    if (is_printable_ascii(text[at])) {
       shown += text[at++];
       continue;
     }
@@ -32,13 +32,13 @@ std::string printable(std::string_view text) {
 }
 
 std::string json_string(std::string_view text) {
-  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  const auto is_plain = [](char c) { return is_printable_ascii(c) && c != '"' && c != '\\'; };
   if (std::ranges::all_of(text, is_plain)) return fmt::format("\"{}\"", text);
   return nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
 }
 
 std::string shell_word(std::string_view text) {
-  const auto is_plain = [](char c) { return is_alphanumeric(c) || std::string_view("@._+-").contains(c); };
+  const auto is_plain = [](char c) { return is_alphanumeric(c) || std::string_view("@._+-/").contains(c); };
   if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
   std::string quoted = "'";
   for (const char c : printable(text)) quoted += c == '\'' ? "'\\''" : std::string(1, c);

@@ -31,9 +31,9 @@ bool is_backed_up(const Settings& settings) {
 }
 
 // Writes to the store if that can be done at once, and otherwise to the spool.
-class Recorder {
+class ReportWriter {
  public:
-  explicit Recorder(const Settings& settings)
+  explicit ReportWriter(const Settings& settings)
       : settings_(settings),
         spools_(faccessat(AT_FDCWD, settings.state_dir.c_str(), W_OK, AT_EACCESS) != 0 ||
                 is_backed_up(settings)) {}
@@ -77,9 +77,9 @@ class Recorder {
 
 int learn_past(const Options& options, Label label, const Settings& settings) {
   const PastMessage message = find_past_message(options.past, settings);
-  Recorder recorder(settings);
-  recorder.add(report_of(message, label, options.user));
-  recorder.flush();
+  ReportWriter writer(settings);
+  writer.add(report_of(message, label, options.user));
+  writer.flush();
   // A user's report is counted by the store.
   if (label == Label::ham && options.user.empty()) count_as_wanted(message.row, settings);
   fmt::print("Recorded 1 message as {}.\n", name_of(label));
@@ -96,14 +96,14 @@ int learn(const Options& options, const Settings& settings) {
 
   make_state_dir(settings.state_dir);
   work_as_owner_of(settings.state_dir);
-  Recorder recorder(settings);
+  ReportWriter writer(settings);
   // The mail is read in any case, since Dovecot takes a closed pipe for a failure.
   const ReadSummary summary =
       read_lessons(options.mail.inputs(label, settings.folders), settings.site_marks(),
                    {user_name(options.user), true, current_time()}, [&](Lesson report) {
-                     if (teaches) recorder.add(std::move(report));
+                     if (teaches) writer.add(std::move(report));
                    });
-  recorder.flush();
+  writer.flush();
   const int status = report_skipped(summary);
   if (summary.messages == 0) return status;
   const size_t count = teaches ? summary.messages : 0;

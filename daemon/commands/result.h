@@ -12,9 +12,10 @@ namespace nbmilter {
 // "spam", "ham" or "untrained", as `serve` would say.
 std::string_view verdict_of(const Judgement& judgement, const Settings& settings);
 
-// "source", "verdict", "score", "probability", "model" and "limits".
-// Written without a Json, which would take `classify` a twentieth of its time.
+// "source", "verdict", "score", "probability", "model" and "limits", as one line. It is formatted directly,
+// because building a Json for each message would slow `classify` by a twentieth.
 std::string json_result_line(std::string_view source, const Judgement& judgement, const Settings& settings);
+// The same, to add to.
 Json json_result(std::string_view source, const Judgement& judgement, const Settings& settings);
 
 // For --user, which may be empty.

@@ -32,12 +32,12 @@ void append(std::vector<Item>& items, const std::vector<Item>& more) {
 // Each throws Failure if it cannot look.
 Diagnoses check_permissions(const Settings& settings, const std::filesystem::path& config_path);
 Diagnoses check_model(const Settings& settings);
-// After either of these two, root works as the owner of state_dir, so they come last.
-Diagnoses check_dovecot(const Settings& settings, const std::filesystem::path& config_path);
-Diagnoses check_learning(const Settings& settings);
 Diagnoses check_daemon(const Settings& settings);
 // `config_folder` is empty for Postfix's default.
 Diagnoses check_postfix(const Settings& settings, const std::string& config_folder);
 Diagnoses check_sendmail(const Settings& settings);
+// These two give up root's rights, so call them after all the others.
+Diagnoses check_dovecot(const Settings& settings, const std::filesystem::path& config_path);
+Diagnoses check_learning(const Settings& settings);
 
 }  // namespace nbmilter

@@ -24,7 +24,6 @@ namespace {
 namespace fs = std::filesystem;
 using enum Diagnosis::Grade;
 
-constexpr const char* kDoveconf = "/usr/bin/doveconf";
 constexpr const char* kDovecotConfig = "/etc/dovecot/dovecot.conf";
 constexpr const char* kReportGroup = "nbmilter-report";
 constexpr const char* kSnippetInForce = "/etc/dovecot/conf.d/95-nbmilter.conf";
@@ -144,12 +143,11 @@ Diagnosis last_report(const Settings& settings) {
   if (Spool(settings.state_dir).has_reports() && !find_running_daemon(settings.state_dir)) {
     return {warning, "reports wait for the daemon to take them to the store", to_start_daemon()};
   }
+  const auto store = open_store_to_inspect(settings);
   const Timestamp at =
-      store_exists(settings)
-          ? open_existing_store(settings, kCheckTimeouts)
-                ->integer(
-                    "SELECT coalesce(max(seen_at), 0) FROM labels WHERE reported = 1 AND reporter <> ''")
-          : 0;
+      store ? store->integer(
+                  "SELECT coalesce(max(seen_at), 0) FROM labels WHERE reported = 1 AND reporter <> ''")
+            : 0;
   if (at == 0) return {ok, "the store has no report from a user yet"};
   return {ok, fmt::format("the last report from a user came at {}, {} ago", format_time(at),
                           format_age(std::max<Timestamp>(0, current_time() - at)))};

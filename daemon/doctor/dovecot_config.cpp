@@ -21,8 +21,7 @@ bool is_dovecot_2_3() {
 }
 
 DovecotSettings::DovecotSettings(bool is_2_3, const std::string& protocol) : is_2_3_(is_2_3) {
-  std::vector<std::string> command = {"/usr/bin/doveconf", "mail_plugins", "mail_plugin_dir",
-                                      "mail_access_groups"};
+  std::vector<std::string> command = {kDoveconf, "mail_plugins", "mail_plugin_dir", "mail_access_groups"};
   if (is_2_3) {
     command.emplace_back("plugin");
   } else {

@@ -6,7 +6,9 @@
 
 namespace nbmilter {
 
-// Whether Dovecot is older than 2.4, which changed the language. Throws Failure if it cannot start.
+inline constexpr const char* kDoveconf = "/usr/bin/doveconf";
+
+// Whether Dovecot is 2.3, the last version with the old language. Throws Failure if it cannot start.
 bool is_dovecot_2_3();
 
 // Dovecot's settings for one protocol.

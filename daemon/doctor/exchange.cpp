@@ -22,10 +22,6 @@ using enum Diagnosis::Grade;
 
 constexpr int kTimeoutSeconds = 3;
 
-std::string to_reload(const RunningDaemon& daemon) {
-  return fmt::format("{}, then {}", to_reload_daemon(daemon.pid), to_read_daemons_log());
-}
-
 std::string big_endian(size_t number) {
   const uint32_t bytes = htonl(static_cast<uint32_t>(number));
   return {reinterpret_cast<const char*>(&bytes), sizeof bytes};
@@ -111,7 +107,7 @@ Diagnosis send_test_message(const Settings& settings, const std::optional<Runnin
   }
   if (!(*headers)[settings.headers.status].starts_with("Yes")) {
     return {fault, fmt::format("the test spam did not get the header {}: Yes", settings.headers.status),
-            to_reload(*daemon)};
+            to_reload_and_read_log(daemon->pid)};
   }
   return {ok, fmt::format("pid {} flagged the test spam on {}", daemon->pid, address)};
 }
@@ -124,7 +120,8 @@ Diagnoses check_daemon(const Settings& settings) {
   // A model that cannot be read is the model check's to report.
   const std::string id = installed_model_id(settings.state_dir);
   if (daemon && !id.empty() && id != daemon->model_id) {
-    found.push_back({fault, fmt::format("it has not loaded model {}", id), to_reload(*daemon)});
+    found.push_back(
+        {fault, fmt::format("it has not loaded model {}", id), to_reload_and_read_log(daemon->pid)});
   }
   return found;
 }

@@ -20,7 +20,7 @@ Diagnosis diagnose_training(const Settings& settings, Database& store, const Hea
   if (!health.has_training_stopped(now)) {
     if (is_by_daemon) return {ok, "the daemon trains every " + interval_text(settings.train_every)};
     if (has_systemd() || health.is_training_scheduled) return {ok, "training keeps up"};
-    return {advice, "there is no systemd, so no timer trains on users' reports", to_schedule_training()};
+    return {advice, "no systemd timer trains on users' reports", to_schedule_training()};
   }
   const std::string text =
       fmt::format("no training has finished for {}", format_age(health.training_delay(now)));
@@ -34,8 +34,8 @@ Diagnosis diagnose_training(const Settings& settings, Database& store, const Hea
 }  // namespace
 
 Diagnoses check_learning(const Settings& settings) {
-  if (!store_exists(settings)) return {};
-  const auto store = open_existing_store(settings, kCheckTimeouts);
+  const auto store = open_store_to_inspect(settings);
+  if (!store) return {};
   const Timestamp now = current_time();
   const Health health = read_health(*store, now);
   Diagnoses found = {diagnose_training(settings, *store, health, now)};

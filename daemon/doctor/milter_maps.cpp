@@ -21,7 +21,7 @@ bool is_public(const Network& network) {
   return !is_internal(network.base) && (network.base != IpAddress{} || network.prefix < kHostBits);
 }
 
-// A key that is no network is a pattern, and only its result tells whether a stranger met it.
+// postmap does not say which pattern matched the stranger's address, so this marks each that has the result.
 void note_stranger(const PostfixTable& table, const std::string& result, MilterMaps& maps) {
   bool is_listed = false;
   for (MilterMaps::Entry& entry : maps.entries) {
@@ -40,7 +40,7 @@ MilterMaps read_milter_maps(const PostfixConfig& postfix, const PostfixService& 
   for (const PostfixTable& table : postfix.tables_in(service.value("smtpd_milter_maps"))) {
     if (const auto entries = table.entries()) {
       for (const auto& [key, result] : *entries) {
-        const std::optional<Network> network = network_in(key);
+        const std::optional<Network> network = Network::try_parse(key);
         maps.entries.push_back({table, key, network, result, network && is_public(*network)});
       }
     } else {

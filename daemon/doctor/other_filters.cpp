@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "core/text/ascii.h"
+#include "daemon/doctor/milter_programs.h"
 #include "daemon/doctor/verifiers.h"
 #include "daemon/site/removed_verdicts.h"
 #include "daemon/site/service_manager.h"
@@ -31,6 +32,7 @@ bool amavis_checks_for_spam() {
       if (trim(line).starts_with("@bypass_spam_checks_maps") && !line.contains("(1)")) return true;
     }
   }
+  // Without Debian's layout we cannot tell, and assume that it does.
   return static_cast<bool>(missing);
 }
 

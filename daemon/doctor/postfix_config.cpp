@@ -13,10 +13,8 @@ namespace {
 using Values = PostfixService::Values;
 
 Values ask_postconf(const std::string& folder, std::vector<std::string> arguments) {
-  if (!folder.empty()) arguments.insert(arguments.begin(), {"-c", folder});
-  arguments.insert(arguments.begin(), kPostconf);
   Values values;
-  if (!add_printed_settings(arguments, values))
+  if (!add_printed_settings(postfix_command("postconf", folder, std::move(arguments)), values))
     throw Failure(EX_CONFIG, "postconf cannot read Postfix's configuration");
   return values;
 }
@@ -31,8 +29,13 @@ bool is_entrance(const PostfixService& service) {
   return is_on_port(service, {"smtp", "25"}) || service.name.ends_with("/pass");
 }
 
+// Filters hand mail back on loopback, or on the ports that Postfix's manual suggests.
 bool may_be_return(const PostfixService& service) {
-  return !is_entrance(service) && service.value("smtpd_proxy_filter").empty() &&
+  const std::string& name = service.name;
+  const bool is_local = name.starts_with("127.") || name.starts_with("localhost:") ||
+                        name.starts_with("[::1]:") || name.ends_with("/unix") ||
+                        is_on_port(service, {"10025", "10026"});
+  return is_local && !is_entrance(service) && service.value("smtpd_proxy_filter").empty() &&
          !is_on_port(service, {"submission", "587", "submissions", "smtps", "465"});
 }
 

@@ -19,13 +19,13 @@ std::string_view without_braces(std::string_view item) {
   return item.starts_with('{') && item.ends_with('}') ? trim(item.substr(1, item.size() - 2)) : item;
 }
 
-std::vector<std::string> postmap_lines(const std::string& config_folder, std::vector<std::string> words) {
-  if (!config_folder.empty()) words.insert(words.begin(), {"-c", config_folder});
-  words.insert(words.begin(), std::filesystem::path(kPostconf).replace_filename("postmap"));
-  ChildOutput output(words);
+// Empty if postmap fails, which is also how it says that a key is not there.
+std::optional<std::vector<std::string>> postmap_lines(const std::string& config_folder,
+                                                      std::vector<std::string> words) {
+  ChildOutput output(postfix_command("postmap", config_folder, std::move(words)));
   std::vector<std::string> lines;
   while (std::optional<std::string> line = output.line()) lines.push_back(std::move(*line));
-  return lines;
+  return output.has_succeeded() ? std::optional(std::move(lines)) : std::nullopt;
 }
 
 // A line that starts with a space continues the one before.
@@ -48,6 +48,13 @@ PostfixTable::Entry entry_in(std::string_view rule) {
 }
 
 }  // namespace
+
+std::vector<std::string> postfix_command(std::string_view program, const std::string& config_folder,
+                                         std::vector<std::string> arguments) {
+  if (!config_folder.empty()) arguments.insert(arguments.begin(), {"-c", config_folder});
+  arguments.insert(arguments.begin(), std::filesystem::path(kPostconf).replace_filename(program));
+  return arguments;
+}
 
 std::vector<std::string> list_items(std::string_view list) {
   std::vector<std::string> items;
@@ -77,33 +84,26 @@ bool PostfixTable::is_indexed() const {
 }
 
 std::optional<std::string> PostfixTable::find(const std::string& key) const {
-  const std::vector<std::string> lines = postmap_lines(config_folder_, {"-q", key, name_});
-  return lines.empty() ? std::nullopt : std::optional(lines.front());
+  const auto lines = postmap_lines(config_folder_, {"-q", key, name_});
+  return !lines || lines->empty() ? std::nullopt : std::optional(lines->front());
 }
 
 std::optional<std::vector<PostfixTable::Entry>> PostfixTable::entries() const {
   if (type_ == "static") return std::vector<Entry>{{"", std::string(without_braces(source_))}};
-  std::vector<std::string> rules;
+  std::optional<std::vector<std::string>> rules;
   if (is_indexed() || type_ == "inline") {
     rules = postmap_lines(config_folder_, {"-s", name_});
   } else if (is_one_of(type_, {"cidr", "regexp", "pcre", "texthash"})) {
     rules =
         source_.starts_with('{') ? list_items(without_braces(source_)) : logical_lines(read_file(source_));
-  } else {
-    return std::nullopt;
   }
+  if (!rules) return std::nullopt;
   std::vector<Entry> entries;
-  for (const std::string& rule : rules) {
+  for (const std::string& rule : *rules) {
     Entry entry = entry_in(rule);
     if (!is_one_of(lower_case(entry.key), {"if", "endif"})) entries.push_back(std::move(entry));
   }
   return entries;
-}
-
-std::optional<Network> network_in(const std::string& text) try {
-  return Network::parse(text);
-} catch (const std::invalid_argument&) {
-  return std::nullopt;
 }
 
 }  // namespace nbmilter

@@ -6,9 +6,11 @@
 #include <string_view>
 #include <vector>
 
-#include "config/network.h"
-
 namespace nbmilter {
+
+// The words that run a program such as postconf. `config_folder` is empty for Postfix's default.
+std::vector<std::string> postfix_command(std::string_view program, const std::string& config_folder,
+                                         std::vector<std::string> arguments);
 
 // Parted at commas and spaces. An item in braces loses them, and keeps all that is between them.
 std::vector<std::string> list_items(std::string_view list);
@@ -28,7 +30,7 @@ class PostfixTable {
   bool is_indexed() const;
   // Asks postmap.
   std::optional<std::string> find(const std::string& key) const;
-  // Empty for a kind that cannot be listed, such as a database. Throws Failure if a file cannot be read.
+  // Empty if it cannot be listed, as a database cannot. Throws Failure if a file cannot be read.
   std::optional<std::vector<Entry>> entries() const;
 
  private:
@@ -37,8 +39,5 @@ class PostfixTable {
   std::string type_;
   std::string source_;
 };
-
-// The network in a table's key or a list's item. Empty for anything else, such as a name or a pattern.
-std::optional<Network> network_in(const std::string& text);
 
 }  // namespace nbmilter

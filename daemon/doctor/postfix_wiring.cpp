@@ -59,6 +59,14 @@ std::string Wiring::command_to_override(const std::string& key, const std::strin
   return fmt::format("postconf -P '{}/{}={}'", service_.name, key, fmt::join(items, ","));
 }
 
+std::string Wiring::other_milters() const {
+  std::string others;
+  for (const std::string& item : list_items(service_.value("smtpd_milters"))) {
+    if (const std::string braced = "{" + item + "}"; !is_named_in(braced)) others += braced + " ";
+  }
+  return others;
+}
+
 std::string Wiring::options_with_milters_on() const {
   std::vector<std::string> options = list_items(lower_case(service_.value("receive_override_options")));
   std::erase(options, "no_milters");

@@ -26,6 +26,8 @@ class Wiring {
   std::string entry() const;
   // A shell command that sets a parameter for this smtpd alone.
   std::string command_to_override(const std::string& key, const std::string& value) const;
+  // Its smtpd_milters without the daemon.
+  std::string other_milters() const;
   // receive_override_options without no_milters.
   std::string options_with_milters_on() const;
 

@@ -3,15 +3,13 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <fstream>
 #include <map>
 #include <utility>
 #include <vector>
 
-#include "config/socket_address.h"
 #include "core/os/host_name.h"
-#include "core/os/platform.h"
 #include "core/text/ascii.h"
+#include "daemon/doctor/milter_programs.h"
 
 namespace nbmilter {
 namespace {
@@ -19,16 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 using enum Verifier::Program;
 
-constexpr uint16_t kRspamdPort = 11332;
 constexpr const char* kRspamdConfig = "/etc/rspamd/local.d/milter_headers.conf";
-
-// None if it cannot be read, as when a process has just ended.
-std::vector<std::string> pieces_of(const fs::path& path, char separator) {
-  std::ifstream file(path);
-  std::vector<std::string> pieces;
-  for (std::string piece; std::getline(file, piece, separator);) pieces.push_back(piece);
-  return pieces;
-}
 
 // One OpenDKIM or OpenDMARC, which are configured alike.
 class Instance {
@@ -57,35 +46,15 @@ class Instance {
 std::vector<Instance> instances_of(std::string_view program, std::string_view config_option) {
   const std::string usual_config = fmt::format("/etc/{}.conf", program);
   std::vector<Instance> instances;
-  for (const fs::path& file : command_line_files()) {
-    const std::vector<std::string> words = pieces_of(file, '\0');
-    if (words.empty() || fs::path(words[0]).filename() != program) continue;
-    const auto argument = [&](std::string_view option, const std::string& otherwise) {
-      const auto found = std::ranges::find(words, option);
-      return words.end() - found > 1 ? found[1] : otherwise;
-    };
-    instances.emplace_back(argument(config_option, usual_config), argument("-p", ""));
-  }
+  for (const CommandLine& line : command_lines_of(program))
+    instances.emplace_back(line.argument(config_option, usual_config), line.argument("-p"));
   instances.emplace_back(usual_config, "");
   return instances;
 }
 
-std::optional<SocketAddress> parsed(const std::string& socket) try {
-  // These programs may leave out the host.
-  const bool is_bare_port = socket.starts_with("inet") && is_digit(socket.back()) &&
-                            std::ranges::count(socket, ':') == 1 && !socket.contains('@');
-  return SocketAddress::parse(is_bare_port ? socket + "@localhost" : socket);
-} catch (const std::invalid_argument&) {
-  return std::nullopt;
-}
-
-std::optional<Instance> instance_at(const SocketAddress& address, std::vector<Instance> instances) {
+std::optional<Instance> instance_at(const std::string& socket, std::vector<Instance> instances) {
   for (Instance& instance : instances) {
-    const auto own = parsed(instance.option("socket"));
-    // A chrooted MTA sees only the end of the path.
-    if (own && own->port == address.port &&
-        own->path.string().ends_with(address.path.relative_path().string()))
-      return std::move(instance);
+    if (is_same_socket(instance.option("socket"), socket)) return std::move(instance);
   }
   return std::nullopt;
 }
@@ -130,24 +99,12 @@ std::string_view Verifier::name() const {
 }
 
 std::optional<Verifier> verifier_at(const std::string& socket, const std::string& mta_name) {
-  const std::optional<SocketAddress> address = parsed(socket);
-  if (!address) return std::nullopt;
-  if (const auto instance = instance_at(*address, instances_of("opendkim", "-x")))
+  if (const auto instance = instance_at(socket, instances_of("opendkim", "-x")))
     return described_opendkim(*instance, mta_name);
-  if (const auto instance = instance_at(*address, instances_of("opendmarc", "-c")))
+  if (const auto instance = instance_at(socket, instances_of("opendmarc", "-c")))
     return described(opendmarc, *instance, mta_name);
   if (is_rspamd(socket)) return described_rspamd(mta_name);
   return std::nullopt;
-}
-
-bool is_rspamd(const std::string& socket) {
-  const std::optional<SocketAddress> address = parsed(socket);
-  return (address && address->port == kRspamdPort) || socket.contains("rspamd");
-}
-
-bool runs_at(std::string_view program, const std::string& socket) {
-  const std::optional<SocketAddress> address = parsed(socket);
-  return address && instance_at(*address, instances_of(program, {}));
 }
 
 }  // namespace nbmilter

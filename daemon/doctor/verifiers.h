@@ -24,9 +24,4 @@ struct Verifier {
 // `socket` is as the MTA names it, and `mta_name` is the host name that the MTA gives its milters.
 std::optional<Verifier> verifier_at(const std::string& socket, const std::string& mta_name);
 
-// By its usual port, or the name of its socket.
-bool is_rspamd(const std::string& socket);
-// Whether a running process of this name was told with -p to listen there.
-bool runs_at(std::string_view program, const std::string& socket);
-
 }  // namespace nbmilter

@@ -41,7 +41,7 @@ struct Flight {
 
 struct Connection {
   Client client;
-  const char* last_login = nullptr;  // only compared
+  const char* last_login = nullptr;  // may dangle, so it is only compared
   std::optional<Flight> message;
 };
 
@@ -58,9 +58,8 @@ std::string macro(SMFICTX* context, const char* name) {
   return value == nullptr ? "" : value;
 }
 
-// libmilter ignores an empty list of macros and keeps the last message's. We ask for "j" too, which always
-// has a value. From an MTA that does not send it, a login counts only if it is not the very string of last
-// time.
+// If the MTA sends no macros at MAIL, libmilter keeps the last message's, and with them its login. So we also
+// ask for "j", which always has a value. Without "j", the same pointer as last time means such a leftover.
 std::string login_of(SMFICTX* context, Connection& connection) {
   const char* login = smfi_getsymval(context, text("{auth_authen}"));
   const bool is_repeated = std::exchange(connection.last_login, login) == login;

@@ -43,10 +43,7 @@ bool Client::is_local_submission(std::string_view first_field) const {
 std::string_view exemption(const Settings& settings, const Envelope& envelope) {
   if (!envelope.login.empty()) return "authenticated";
   const auto& address = envelope.client.address;
-  if (address && std::ranges::any_of(settings.trusted_networks,
-                                     [&](const Network& network) { return network.contains(*address); })) {
-    return "trusted_networks";
-  }
+  if (address && Network{*address}.is_within(settings.trusted_networks)) return "trusted_networks";
   if (!settings.allowed_senders.empty() && AddressPatterns(envelope.sender).is_in(settings.allowed_senders)) {
     return "allowed_senders";
   }

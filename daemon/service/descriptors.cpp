@@ -31,7 +31,7 @@ bool has_free_descriptors(size_t count, int any_open) {
 // queue.
 void call_threads_for_unread_connections(const Listener& listener) {
   constexpr ptrdiff_t kMostCalls = 32;
-  const ptrdiff_t unread = std::ranges::count(open_sockets(), true, &OpenSocket::is_readable);
+  const ptrdiff_t unread = std::ranges::count(open_sockets(), true, &OpenSocket::has_unread_bytes);
   for (ptrdiff_t call = 0; call < std::min(unread, kMostCalls); ++call) listener.knock();
 }
 

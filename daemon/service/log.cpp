@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "core/store/entry.h"
+#include "core/text/ascii.h"
 #include "core/text/escape.h"
 
 namespace nbmilter {
@@ -22,10 +23,6 @@ bool stderr_is_journal() {
   struct stat status{};
   return stream != nullptr && fstat(STDERR_FILENO, &status) == 0 &&
          fmt::format("{}:{}", status.st_dev, status.st_ino) == stream;
-}
-
-bool is_printable_ascii(char c) {
-  return c >= ' ' && c <= '~';
 }
 
 void append_pair(std::string& line, std::string_view key, std::string_view value) {

@@ -12,6 +12,8 @@ namespace nbmilter {
 namespace {
 
 constexpr size_t kMessagesKept = 1000;
+// Senders do mark their own mail as spam, but seldom.
+constexpr size_t kMostStraySpam = 2;
 constexpr size_t kMessagesForEachStraySpam = 100;
 
 std::string heading_for(const HeaderNames& names) {
@@ -39,7 +41,13 @@ void RemovedVerdicts::add(IncomingVerdict verdict) {
 }
 
 void RemovedVerdicts::save() {
-  if (latest_ == saved_ || (saved_.empty() && removed() == 0)) return;
+  if (latest_ == saved_) return;
+  if (removed() == 0) {
+    // This also drops counts from other header names, which would come back with those names.
+    unlink(path_.c_str());
+    saved_ = latest_;
+    return;
+  }
   // In place and without fsync: it is written often, and a crash loses only a hint.
   const Descriptor file(open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0600));
   const std::string bytes = heading_ + latest_;
@@ -54,12 +62,12 @@ size_t RemovedVerdicts::count(IncomingVerdict verdict) const {
 
 bool RemovedVerdicts::suggest_another_filter() const {
   const size_t spam = count(IncomingVerdict::spam);
-  return spam > 0 && spam * kMessagesForEachStraySpam >= messages();
+  return spam > kMostStraySpam && spam * kMessagesForEachStraySpam >= messages();
 }
 
 std::string RemovedVerdicts::text() const {
-  return fmt::format("the verdicts that {} of the last {} messages came with, of which {} said spam",
-                     removed(), messages(), count(IncomingVerdict::spam));
+  return fmt::format("verdicts from {} of the last {} messages, of which {} said spam", removed(), messages(),
+                     count(IncomingVerdict::spam));
 }
 
 }  // namespace nbmilter

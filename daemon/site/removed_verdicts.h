@@ -26,7 +26,7 @@ class RemovedVerdicts {
   size_t count(IncomingVerdict verdict) const;
   // Whether more say spam than senders would say of their own mail.
   bool suggest_another_filter() const;
-  // "the verdicts that 12 of the last 1000 messages came with, of which 3 said spam"
+  // "verdicts from 12 of the last 1000 messages, of which 3 said spam"
   std::string text() const;
 
  private:

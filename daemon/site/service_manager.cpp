@@ -1,15 +1,20 @@
 #include "daemon/site/service_manager.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
-#include <filesystem>
+#include <algorithm>
+#include <array>
 
 namespace nbmilter {
 
-// The test that sd_booted(3) documents, which needs no libsystemd.
 bool has_systemd() {
-  std::error_code ignored;
-  return std::filesystem::is_directory("/run/systemd/system", ignored);
+  const auto exists = [](const char* path) { return access(path, F_OK) == 0; };
+  constexpr std::array kUnits = {"/usr/lib/systemd/system/nbmilter.service",
+                                 "/usr/local/lib/systemd/system/nbmilter.service",
+                                 "/etc/systemd/system/nbmilter.service"};
+  // The folder is the test that sd_booted(3) documents.
+  return exists("/run/systemd/system") && std::ranges::any_of(kUnits, exists);
 }
 
 std::string to_start_daemon() {
@@ -27,6 +32,10 @@ std::string to_reload_daemon(pid_t pid) {
 
 std::string to_read_daemons_log() {
   return has_systemd() ? "read journalctl -u nbmilter" : "read the daemon's log";
+}
+
+std::string to_reload_and_read_log(pid_t pid) {
+  return fmt::format("{}, then {}", to_reload_daemon(pid), to_read_daemons_log());
 }
 
 std::string to_schedule_training() {

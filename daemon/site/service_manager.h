@@ -7,6 +7,7 @@
 
 namespace nbmilter {
 
+// Whether systemd runs and has nbmilter's units.
 bool has_systemd();
 
 std::string to_start_daemon();
@@ -14,6 +15,7 @@ std::string to_restart_daemon();
 // `pid` is 0 if it is not known.
 std::string to_reload_daemon(pid_t pid = 0);
 std::string to_read_daemons_log();
+std::string to_reload_and_read_log(pid_t pid);
 std::string to_schedule_training();
 
 }  // namespace nbmilter

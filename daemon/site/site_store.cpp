@@ -79,8 +79,7 @@ std::string SiteStore::put_model_in_force(std::shared_ptr<const Model> at_hand) 
   const auto daemon = find_running_daemon(state_dir_);
   if (id.empty() || !daemon || daemon->model_id == id) return {};
   if (daemon->ask_to_reload() && await_daemon_model(state_dir_, id)) return "The daemon has loaded it.\n";
-  return fmt::format("The daemon has not loaded it: {}, then {}.\n", to_reload_daemon(daemon->pid),
-                     to_read_daemons_log());
+  return fmt::format("The daemon has not loaded it: {}.\n", to_reload_and_read_log(daemon->pid));
 }
 
 bool store_exists(const Settings& settings) {
@@ -94,6 +93,12 @@ std::unique_ptr<Database> open_existing_store(const Settings& settings, const Ti
                                           sqlite_store_path(settings.state_dir).string()));
   }
   return open_store(settings.store, settings.state_dir, timeouts);
+}
+
+std::unique_ptr<Database> open_store_to_inspect(const Settings& settings) {
+  if (!store_exists(settings)) return nullptr;
+  work_as_owner_of(settings.state_dir);
+  return open_store_unconverted(settings.store, settings.state_dir);
 }
 
 std::unique_ptr<Corpus> open_stored_corpus(const Settings& settings) {

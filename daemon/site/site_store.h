@@ -34,6 +34,8 @@ bool store_exists(const Settings& settings);
 // Throws Failure if it does not.
 std::unique_ptr<Database> open_existing_store(const Settings& settings,
                                               const Timeouts& timeouts = kLongTimeouts);
+// For `doctor`. Null if there is no store; throws Failure if it would have to be converted.
+std::unique_ptr<Database> open_store_to_inspect(const Settings& settings);
 
 // The mail that `train` would learn from, as it is now. Changes nothing; throws Failure if there is no store.
 std::unique_ptr<Corpus> open_stored_corpus(const Settings& settings);

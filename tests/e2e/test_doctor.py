@@ -51,7 +51,7 @@ class Installation:
     def apply(self, fix):
         """Runs a printed fix as a postmaster would paste it."""
         environment = {**os.environ, "MAIL_CONFIG": str(self.etc)}
-        subprocess.run(fix.removesuffix("&& postfix reload"), shell=True, check=True, env=environment)
+        subprocess.run(fix.partition(" && postfix ")[0], shell=True, check=True, env=environment)
         os.utime(self.etc / "main.cf", (0, 0))
 
 
@@ -150,7 +150,7 @@ def test_postfix_does_not_name_the_socket(here):
         "inet:localhost:1, {unix:dkim.sock}",
     ):
         here.postfix(milters, default_action="tempfail")
-        here.apply(here.expect("FAULT +postfix: smtp/inet does not pass mail", "postconf -e"))
+        here.apply(here.expect("FAULT +postfix: smtp/inet does not pass mail", "postconf -c"))
         here.expect_health()
         assert milters in (here.etc / "main.cf").read_text()
     here.postfix(f"inet:localhost:{port}")

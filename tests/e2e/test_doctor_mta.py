@@ -74,8 +74,10 @@ class PostfixHost(Host):
     def run(self, command):
         """Runs a command as a postmaster would paste it, and starts Postfix anew."""
         self.mta.stop()
-        command = command.removesuffix("&& postfix reload")
-        subprocess.run(command, shell=True, check=True, env=self.mta.environment)
+        command = command.partition(" && postfix -c")[0]
+        # doctor's own commands must name the instance.
+        environment = None if "postconf -c" in command else self.mta.environment
+        subprocess.run(command, shell=True, check=True, env=environment)
         for path in self.mta.etc.iterdir():
             os.utime(path, (0, 0))
         master = ["/usr/lib/postfix/sbin/master", "-c", self.mta.etc]
@@ -137,9 +139,21 @@ def test_settings_that_keep_postfixs_mail_from_the_filter(with_postfix, breakage
     host = with_postfix
     host.run(breakage.replace("PORT", str(host.return_port)).replace("BACK", host.way_back))
     assert not host.scores_mail()
-    host.run(host.finding("FAULT +postfix: smtp/inet (?:does not pass mail|has no mail scored)")[0])
+    host.run(host.finding("FAULT +postfix: (?:smtp/inet does not pass mail|at smtp/inet, no mail is scored)")[0])
     assert host.scores_mail()
     assert host.grades() <= NOTHING_WRONG
+
+
+def test_a_public_port_is_not_taken_for_the_way_back_from_a_proxy(with_postfix):
+    host = with_postfix
+    host.run("postconf -M '2525/inet = 2525 inet n - n - - smtpd'")
+    host.run(f"postconf -P smtp/inet/smtpd_proxy_filter=127.0.0.1:{host.return_port} {host.way_back}/smtpd_milters=")
+    assert host.way_back in host.finding("FAULT +postfix: at smtp/inet, no mail is scored")[0]
+
+
+def test_a_milter_map_that_postmap_cannot_open(with_postfix):
+    with_postfix.run("postconf -e smtpd_milter_maps=hash:/none/map")
+    with_postfix.finding("warning +postfix: smtpd_milter_maps has hash:/none/map, which cannot be listed", os.EX_OK)
 
 
 def test_a_proxy_filter_that_is_trusted(with_postfix):
@@ -162,7 +176,7 @@ def test_milter_maps_that_leave_the_filter_out_for_everyone(with_postfix, kind, 
     host = with_postfix
     host.use_map(kind, rules, setter)
     assert not host.scores_mail()
-    _, [line] = host.finding("FAULT +postfix: smtp/inet has no mail from .* smtpd_milter_maps")
+    _, [line] = host.finding("FAULT +postfix: at smtp/inet, mail from .* smtpd_milter_maps")
     assert ("inet:127.0.0.1:1 " in line) == ("inet:" in rules)
     host.use_map(kind, line, setter)
     assert host.scores_mail()
@@ -175,7 +189,7 @@ def test_milter_maps_that_leave_the_filter_out_for_everyone(with_postfix, kind, 
 def test_milter_maps_with_no_file(with_postfix, table):
     with_postfix.run(f"postconf -e 'smtpd_milter_maps = {table}'")
     assert not with_postfix.scores_mail()
-    with_postfix.finding("FAULT +postfix: smtp/inet has no mail from .* gives DISABLE")
+    with_postfix.finding("FAULT +postfix: at smtp/inet, mail from .* gives DISABLE")
 
 
 @pytest.mark.parametrize("kind", ["cidr", "hash"])
@@ -183,9 +197,9 @@ def test_milter_maps_that_leave_the_filter_out_for_some(with_postfix, kind):
     host = with_postfix
     host.use_map(kind, "127.0.0.1 DISABLE\n198.51.100.7 DISABLE")
     assert not host.scores_mail()
-    host.finding("FAULT +postfix: smtp/inet has no mail from 198.51.100.7 scored")
+    host.finding("FAULT +postfix: at smtp/inet, mail from 198.51.100.7 is not scored")
     host.add_settings(["trusted_networks: [198.51.100.0/24]"])
-    fix, [line] = host.finding("warning +postfix: smtp/inet has no mail from 127.0.0.1 scored", os.EX_OK)
+    fix, [line] = host.finding("warning +postfix: at smtp/inet, mail from 127.0.0.1 is not scored", os.EX_OK)
     assert ("postmap" in fix) == (kind == "hash")
     host.use_map(kind, f"{line}\n198.51.100.7 DISABLE")
     assert host.scores_mail()
@@ -312,7 +326,11 @@ def test_mail_that_comes_back_from_a_content_filter_is_not_to_be_scored_again(wi
         assert THEIR_VERDICT not in host.mta.deliver(HAM)
         host.daemon.wait_for_log(" message ", 2)
         host.finding("FAULT +postfix: nbmilter erases the verdict of amavis")
-        host.run(host.finding("warning +postfix: .* that mail is scored again")[0])
+        signer = "{inet:127.0.0.1:1,default_action=accept}"
+        host.run(f"postconf -P '{host.way_back}/smtpd_milters={host.ours},{signer}'")
+        fix, _ = host.finding("warning +postfix: .* that mail is scored again")
+        assert f"smtpd_milters={signer}'" in fix
+        host.run(fix)
         host.assert_clash_is_mended("FAULT +postfix: amavis .* comes after")
 
 
@@ -346,10 +364,12 @@ def test_a_filter_that_only_its_removed_verdicts_give_away(with_postfix):
     host = with_postfix
     with other_filter(AsMilter) as port:
         host.run(f"postconf -e 'smtpd_milters = inet:127.0.0.1:{port} {host.ours}'")
-        assert host.grades() <= NOTHING_WRONG
-        assert THEIR_VERDICT not in host.mta.deliver(HAM)
-        wait_for_removed(host.site, messages=1, spam=1, other=0)
+        for count in 1, 2, 3:
+            assert host.grades() <= NOTHING_WRONG
+            assert THEIR_VERDICT not in host.mta.deliver(HAM)
+            wait_for_removed(host.site, messages=count, spam=count, other=0)
         host.assert_clash_is_mended(f"FAULT +postfix: nbmilter removed .* those of inet:127.0.0.1:{port}")
+    wait_for(lambda: not (host.site.state / "removed-verdicts").exists(), "the old names' counts to go")
 
 
 def test_removed_verdicts_are_counted(with_postfix):
@@ -362,11 +382,13 @@ def test_removed_verdicts_are_counted(with_postfix):
     site.send(b"x-spam-flag: YES\nX-Spam: No\n" + HAM, user="ann")
     lines = daemon.wait_for_log(" message ", 4)
     assert [re.findall(r"removed_verdict=(\w+)", line) for line in lines] == [[], [], ["other"], ["spam"]]
-    daemon.wait_for_log("warning removed the verdicts that 2 of the last 4 messages .* 1 said spam")
+    for _ in range(2):
+        site.send(b"X-Spam: Yes\n" + HAM)
+    daemon.wait_for_log("warning removed verdicts from 4 of the last 6 messages, of which 3 said spam")
     with urllib.request.urlopen(f"http://127.0.0.1:{port}/metrics") as page:
         metrics = page.read().decode()
-    assert re.findall(r'(?m)^nbmilter_removed_verdicts_total{verdict="\w+"} (\d+)', metrics) == ["1", "1"]
-    assert re.search("Removed +the verdicts that 2 of .* doctor", site.run("status").stdout)
+    assert re.findall(r'(?m)^nbmilter_removed_verdicts_total{verdict="\w+"} (\d+)', metrics) in (["1", "3"], ["3", "1"])
+    assert re.search("Removed +verdicts from 4 of .* doctor", site.run("status").stdout)
     assert "gateway" in host.finding("warning +postfix: nbmilter removed", os.EX_OK)[0]
 
     daemon.stop()

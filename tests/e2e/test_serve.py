@@ -9,6 +9,7 @@ import socket
 import stat
 import struct
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
@@ -382,6 +383,19 @@ def test_a_taken_metrics_port_does_not_stop_the_mail(site):
         daemon = site.configure(metrics_port=squatter.getsockname()[1]).serve()
     assert "error no metrics" in daemon.log
     assert site.send(HAM).action == "accept"
+
+
+def test_an_idle_daemon_makes_no_connection_when_its_log_is_the_journals_kind_of_socket(site):
+    port = free_port()
+    site.configure(listen=f"inet:127.0.0.1:{port}")
+    journal, stderr = socket.socketpair()
+    stderr.shutdown(socket.SHUT_RD)
+    with journal, stderr, subprocess.Popen(site.command("serve"), stderr=stderr) as daemon:
+        assert journal.recv(4096)
+        time.sleep(1)
+        sockets = subprocess.check_output(["ss", "-Htan", f"sport = {port} or dport = {port}"], text=True)
+        daemon.kill()
+    assert [line.split()[0] for line in sockets.splitlines()] == ["LISTEN"]
 
 
 @contextlib.contextmanager

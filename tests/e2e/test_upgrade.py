@@ -59,6 +59,12 @@ def test_labels_users_times_and_waiting_reports_are_kept(released):
     assert "Forgot 2 messages" in released.site.run("forget", "--user", "ann").stdout
 
 
+def test_doctor_leaves_the_old_store_as_it_is(released):
+    before = released.rows("SELECT * FROM labels")
+    assert "from an older release; start the daemon" in released.site.run("doctor", status=os.EX_CONFIG).stdout
+    assert released.rows("SELECT * FROM labels") == before
+
+
 def test_importing_again_adds_nothing_and_brings_nothing_back(released):
     site, mail = released.site, released.mail
     site.run("train", "--ham", mail / "ham", mail / "forgotten", "--spam", mail / "spam", mail / "waiting")

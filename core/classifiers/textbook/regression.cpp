@@ -15,6 +15,8 @@ constexpr double kTolerance = 1e-8;
 constexpr int kMaxSteps = 100;
 // Of the residual's square. A rough step is enough, since the next one mends it.
 constexpr double kStepTolerance = 0.01;
+// How much of the Hessian's diagonal goes into the preconditioner.
+constexpr double kDiagonalShare = 0.01;
 
 double dot(const Vector& left, const Vector& right) {
   return std::inner_product(left.begin(), left.end(), right.begin(), 0.0);
@@ -45,33 +47,33 @@ double loss(Observations observations, const Vector& weights) {
 }
 
 // The loss near some weights, as far as its first two derivatives tell.
-class Parabola {
+class QuadraticModel {
  public:
-  Parabola(Observations observations, const Vector& weights)
+  QuadraticModel(Observations observations, const Vector& weights)
       : observations_(observations), gradient_(weights), scale_(weights.size(), 1) {
     for (const Observation& observation : observations) {
       const double error = 1 / (1 + std::exp(observation.sign * dot(observation, weights)));
       const double curvature = curvatures_.emplace_back(error * (1 - error));
       add(gradient_, -observation.sign * error, observation);
       for (const auto& [column, value] : observation.cells)
-        scale_[column] += 0.01 * curvature * value * value;
+        scale_[column] += kDiagonalShare * curvature * value * value;
     }
   }
 
   const Vector& gradient() const { return gradient_; }
 
   // By conjugate gradients, which need the Hessian only to multiply by it.
-  Vector step_to_bottom() const {
+  Vector step_to_minimum() const {
     Vector step(gradient_.size());
     Vector residual = plus(step, -1, gradient_);
     Vector direction = scaled(residual);
     double size = dot(residual, direction);
     const double small_enough = size * kStepTolerance;
     for (size_t round = 0; round < step.size() && size > small_enough; ++round) {
-      const Vector bent = hessian_times(direction);
-      const double length = size / dot(direction, bent);
+      const Vector hessian_product = hessian_times(direction);
+      const double length = size / dot(direction, hessian_product);
       step = plus(std::move(step), length, direction);
-      residual = plus(std::move(residual), -length, bent);
+      residual = plus(std::move(residual), -length, hessian_product);
       const Vector downhill = scaled(residual);
       const double next_size = dot(residual, downhill);
       direction = plus(downhill, next_size / size, direction);
@@ -97,7 +99,7 @@ class Parabola {
   Observations observations_;
   Vector gradient_;
   Vector curvatures_;
-  // A little of the Hessian's diagonal, which evens out common and rare words.
+  // The preconditioner, which evens out common and rare words.
   Vector scale_;
 };
 
@@ -106,16 +108,17 @@ class Parabola {
 std::vector<double> fit_logistic(std::span<const Observation> observations, size_t columns) {
   Vector weights(columns);
   for (int steps = 0; steps < kMaxSteps; ++steps) {
-    const Parabola parabola(observations, weights);
-    const Vector step = parabola.step_to_bottom();
-    const double promise = -dot(parabola.gradient(), step);
+    const QuadraticModel model(observations, weights);
+    const Vector step = model.step_to_minimum();
+    const double expected_decrease = -dot(model.gradient(), step);
     // Far from the minimum, a whole step may overshoot.
     const double before = loss(observations, weights);
     double length = 1;
-    while (length * promise > kTolerance && loss(observations, plus(weights, length, step)) >= before)
+    while (length * expected_decrease > kTolerance &&
+           loss(observations, plus(weights, length, step)) >= before)
       length /= 2;
     weights = plus(std::move(weights), length, step);
-    if (length * promise <= kTolerance) break;
+    if (length * expected_decrease <= kTolerance) break;
   }
   return weights;
 }
