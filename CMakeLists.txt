@@ -11,6 +11,7 @@ endif()
 option(NBMILTER_TESTS "Build the tests and benchmarks" OFF)
 option(NBMILTER_WERROR "Make warnings errors, for development" ${NBMILTER_TESTS})
 option(NBMILTER_STATIC_ARCHIVES "Link a few libraries statically, so that commands start sooner" OFF)
+option(CMAKE_UNITY_BUILD "Compile each folder as one unit, which makes a full build quicker" ON)
 set(NBMILTER_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -38,6 +39,7 @@ find_package(nlohmann_json REQUIRED)
 
 include(cmake/libraries.cmake)
 include(cmake/install_paths.cmake)
+include(cmake/unity.cmake)
 
 # Of these, only prometheus-cpp is linked. The others are loaded when they are first needed.
 pkg_check_modules(LIBPQ libpq)

@@ -14,6 +14,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 choose_sources(POSTGRESQL postgresql)
 choose_sources(STEMMER stemmer)
 add_library(nbmilter_core STATIC ${sources})
+compile_by_folder(nbmilter_core)
 target_include_directories(nbmilter_core PUBLIC ${PROJECT_SOURCE_DIR}
                            PRIVATE ${LIBARCHIVE_INCLUDE_DIRS} ${LIBPQ_INCLUDE_DIRS} ${CMAKE_CURRENT_BINARY_DIR})
 link_for_quick_start(nbmilter_core PkgConfig::ICU_I18N icui18n)

@@ -8,6 +8,7 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 choose_sources(PROMETHEUS metrics)
 choose_sources(SYSTEMD systemd)
 add_library(nbmilter_daemon STATIC ${sources})
+compile_by_folder(nbmilter_daemon)
 target_compile_definitions(nbmilter_daemon PUBLIC NBMILTER_VERSION="${PROJECT_VERSION}")
 target_include_directories(nbmilter_daemon SYSTEM PUBLIC ${MILTER_INCLUDE_DIR} PRIVATE ${LIBSYSTEMD_INCLUDE_DIRS})
 # One file uses spdlog, and its shared library would slow the start of every command.

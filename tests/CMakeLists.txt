@@ -17,6 +17,7 @@ foreach(folder ${folders})
   string(REGEX MATCH "^[a-z]+" layer ${folder})
   file(GLOB sources ${folder}/*_test.cpp)
   add_executable(${program} ${sources})
+  compile_by_folder(${program})
   target_link_libraries(${program} PRIVATE nbmilter_${layer} GTest::gmock_main)
 
   set(command $<TARGET_FILE:${program}>)

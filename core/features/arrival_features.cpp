@@ -6,7 +6,7 @@ namespace nbmilter {
 namespace {
 
 constexpr size_t kNameWords = 10;
-constexpr size_t kShapeLength = 12;
+constexpr size_t kNameShapeLength = 12;
 
 std::string_view relation(std::string_view host, std::string_view client_name) {
   if (host == client_name) return "the client's name";
@@ -27,10 +27,10 @@ void add_arrival(Collector& collector, const Message& message) {
   collector.add("client domain", name.empty() ? "none" : registered_domain(name));
   collector.add_words("client name", collector.split_name(name), kNameWords);
   if (!name.empty())
-    collector.add(Scope("client name", "has the shape"), shape_of(name, false, kShapeLength));
+    collector.add(Scope("client name", "has the shape"), shape_of(name, false, kNameShapeLength));
 
   collector.add("HELO domain", registered_domain(arrival.helo));
-  collector.add(Scope("HELO", "has the shape"), shape_of(arrival.helo, false, kShapeLength));
+  collector.add(Scope("HELO", "has the shape"), shape_of(arrival.helo, false, kNameShapeLength));
   collector.add(Scope("HELO", "is"), relation(arrival.helo, name));
 
   if (arrival.sender_domain.empty()) return;

@@ -8,7 +8,7 @@ namespace {
 
 constexpr size_t kMaxWords = 3000;
 constexpr size_t kPairedWords = 500;
-constexpr size_t kGramBytes = 800;
+constexpr size_t kTextGramBytes = 800;
 constexpr size_t kSubjectBytes = 400;
 
 void add_text_channels(Collector& collector, const Wording& text, std::string_view subject) {
@@ -17,7 +17,7 @@ void add_text_channels(Collector& collector, const Wording& text, std::string_vi
   collector.begin(Channel::word_pairs);
   collector.add_pairs(text, kPairedWords);
   collector.begin(Channel::text_grams);
-  collector.add_grams(text.folded.text().substr(0, kGramBytes));
+  collector.add_grams(text.folded.text().substr(0, kTextGramBytes));
   collector.begin(Channel::subject);
   const auto subject_words = collector.split(utf8_prefix(subject, kSubjectBytes));
   collector.add_words("", subject_words, kMaxWords);

@@ -26,7 +26,7 @@ std::string_view take_quoted(std::string_view& text) {
 }
 
 // Removes and returns a word, or one character that has a meaning.
-std::string_view take_token(std::string_view& text) {
+std::string_view take_address_token(std::string_view& text) {
   static constexpr auto kIsSpecial = [] {
     std::array<bool, 256> table{};
     for (const char c : std::string_view(" \t(\"@<>:,;=")) table[static_cast<uint8_t>(c)] = true;
@@ -97,7 +97,7 @@ std::string take_mail_address(std::string_view& field) {
       field.remove_prefix(size);
       continue;
     }
-    const std::string_view next = take_token(field);
+    const std::string_view next = take_address_token(field);
     switch (next[0]) {
       case '(':
         skip_comment(field);

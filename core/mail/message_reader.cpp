@@ -8,7 +8,7 @@
 namespace nbmilter {
 namespace {
 
-constexpr size_t kSliceBytes = 64 * 1024;
+constexpr size_t kReadSliceBytes = 64 * 1024;
 // Opening a converter is slow beside reading an empty part. Later parts are read as UTF-8.
 constexpr size_t kMaxCharsets = 10000;
 constexpr size_t kMaxAttachedSubject = 1000;
@@ -19,7 +19,8 @@ MessageReader::MessageReader(Progress* outer, size_t depth, size_t encodings)
     : progress_(outer != nullptr ? *outer : own_), encodings_(encodings), walker_(*this, depth) {}
 
 void MessageReader::feed(std::string_view bytes) {
-  for (size_t at = 0; at < bytes.size(); at += kSliceBytes) walker_.feed(bytes.substr(at, kSliceBytes));
+  for (size_t at = 0; at < bytes.size(); at += kReadSliceBytes)
+    walker_.feed(bytes.substr(at, kReadSliceBytes));
 }
 
 Message MessageReader::finish() {

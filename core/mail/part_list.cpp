@@ -17,7 +17,7 @@ size_t room_after(size_t used) {
 }
 
 // False if it was short enough.
-bool cut(std::string& text, size_t size) {
+bool cut_to_size(std::string& text, size_t size) {
   if (text.size() <= size) return false;
   std::string(trim(utf8_prefix(text, size))).swap(text);
   return true;
@@ -27,9 +27,9 @@ bool cut(std::string& text, size_t size) {
 struct Room {
   // False if some of the text had to go.
   bool fit(Part& part) {
-    const bool was_cut = cut(part.text, room_after(text_used));
+    const bool was_cut = cut_to_size(part.text, room_after(text_used));
     if (!part.text.empty()) text_used += part.text.size() + 1;
-    cut(part.occasional_text, html.occasional_text);
+    cut_to_size(part.occasional_text, html.occasional_text);
     html.occasional_text -= part.occasional_text.size();
     if (part.markup.size() > html.markup)
       part.markup = part.markup.substr(0, part.markup.substr(0, html.markup).rfind('\n') + 1);

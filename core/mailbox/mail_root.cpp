@@ -15,13 +15,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_folder(const fs::path& path) {
+// A symbolic link is not followed.
+bool is_real_folder(const fs::path& path) {
   std::error_code unreadable;
   return fs::is_directory(fs::symlink_status(path, unreadable));
 }
 
-bool is_maildir(const fs::path& folder) {
-  return is_folder(folder / "cur");
+bool is_real_maildir(const fs::path& folder) {
+  return is_real_folder(folder / "cur");
 }
 
 // Such as the "Maildir" in a user's home.
@@ -62,13 +63,13 @@ class Walk {
   explicit Walk(ReadSummary& summary) : summary_(summary) {}
 
   void add_mailboxes(std::vector<std::string>& found, const fs::path& folder) {
-    if (is_folder(folder / "mailboxes/INBOX/dbox-Mails")) {
+    if (is_real_folder(folder / "mailboxes/INBOX/dbox-Mails")) {
       summary_.unread[kDboxAdvice].push_back(folder);
       return;
     }
     const auto children =
-        is_maildir(folder) ? std::vector<fs::path>() : list(folder, fs::file_type::directory);
-    if (is_maildir(folder) || are_one_users_folders(children)) {
+        is_real_maildir(folder) ? std::vector<fs::path>() : list(folder, fs::file_type::directory);
+    if (is_real_maildir(folder) || are_one_users_folders(children)) {
       found.push_back(folder);
       return;
     }
@@ -77,7 +78,7 @@ class Walk {
 
   // As paths below `mailbox`.
   void add_maildirs(std::vector<fs::path>& found, const fs::path& mailbox, const fs::path& below) {
-    if (is_maildir(mailbox / below)) found.push_back(below);
+    if (is_real_maildir(mailbox / below)) found.push_back(below);
     for (const fs::path& child : list(mailbox / below, fs::file_type::directory)) {
       const fs::path level = child.filename();
       if (level != "cur" && level != "new" && level != "tmp") add_maildirs(found, mailbox, below / level);
@@ -112,10 +113,11 @@ class Walk {
       const bool is_dotted = child.filename().native().front() == '.';
       const FolderRole role = role_of_folder(folder_name(child.filename()), {});
       // A stray Maildir in a home or a domain must not hide those beside it.
-      if (role != FolderRole::inbox && may_be_home && is_maildir(child)) continue;
-      if (is_dotted && !may_hold_users && is_maildir(child)) return true;
+      if (role != FolderRole::inbox && may_be_home && is_real_maildir(child)) continue;
+      if (is_dotted && !may_hold_users && is_real_maildir(child)) return true;
       if (role == FolderRole::other) continue;
-      if (!is_maildir(child) && std::ranges::none_of(list(child, fs::file_type::directory), is_maildir))
+      if (!is_real_maildir(child) &&
+          std::ranges::none_of(list(child, fs::file_type::directory), is_real_maildir))
         continue;
       if (is_dotted || role == FolderRole::inbox || ++with_usual_names > 1) return true;
     }

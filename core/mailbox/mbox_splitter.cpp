@@ -10,7 +10,7 @@ namespace nbmilter {
 namespace {
 
 // A From_ line and the field name after it fit in this.
-constexpr size_t kLookahead = 1024;
+constexpr size_t kFromLineLookahead = 1024;
 constexpr std::string_view kFrom = "From ";
 
 bool is_one_of(std::string_view word, std::string_view names) {
@@ -49,7 +49,7 @@ size_t plain_lines(std::string_view text) {
 
 void MboxSplitter::feed(std::string_view bytes) {
   pending_ += bytes;
-  consume(kLookahead);
+  consume(kFromLineLookahead);
 }
 
 void MboxSplitter::finish() {
@@ -71,7 +71,7 @@ void MboxSplitter::consume(size_t held_back) {
     const size_t line_end = text.find('\n', at);
     const size_t next = std::min(line_end, text.size() - 1) + 1;
     if (at_line_start_) {
-      const std::string_view ahead = text.substr(at, kLookahead);
+      const std::string_view ahead = text.substr(at, kFromLineLookahead);
       const std::string_view line = ahead.substr(0, next - at);
       if (place_ == Place::file_start || is_separator(line, ahead.substr(line.size()))) {
         pass_on_and_skip(line.size());

@@ -14,7 +14,7 @@ void Database::execute_each(std::string_view statements) {
   while (!statements.empty()) execute(std::string(take_until(statements, ';')).c_str());
 }
 
-int64_t Database::integer(const char* sql, std::initializer_list<Value> values) {
+int64_t Database::integer(const char* sql, std::initializer_list<SqlValue> values) {
   int64_t found = 0;
   query(sql, values, [&](const Row& row) { found = row.integer(0); });
   return found;

@@ -37,7 +37,7 @@ enum class Access {
 struct Blob {
   std::string_view bytes;
 };
-using Value = std::variant<int64_t, std::string_view, Blob>;
+using SqlValue = std::variant<int64_t, std::string_view, Blob>;
 
 inline int64_t as_number(bool flag) {
   return flag ? 1 : 0;
@@ -70,14 +70,16 @@ class Database {
   [[noreturn]] void fail_as_damaged(std::string_view cause) const;
 
   // Runs one statement, with $1, $2, ... as its parameters. Returns how many rows it changed.
-  size_t execute(const char* sql, std::initializer_list<Value> values = {}) { return run(sql, values, {}); }
+  size_t execute(const char* sql, std::initializer_list<SqlValue> values = {}) {
+    return run(sql, values, {});
+  }
   // Runs statements that are parted by semicolons, and hold none themselves.
   void execute_each(std::string_view statements);
-  void query(const char* sql, std::initializer_list<Value> values, const RowReader& read) {
+  void query(const char* sql, std::initializer_list<SqlValue> values, const RowReader& read) {
     run(sql, values, read);
   }
   // The first column of the last row; 0 if there is no row.
-  int64_t integer(const char* sql, std::initializer_list<Value> values = {});
+  int64_t integer(const char* sql, std::initializer_list<SqlValue> values = {});
 
   virtual void begin(Access access) = 0;
   // 0 for an empty database.
@@ -99,7 +101,7 @@ class Database {
   virtual void await_news(std::chrono::milliseconds at_most) = 0;
 
  private:
-  virtual size_t run(const char* sql, std::initializer_list<Value> values, const RowReader& read) = 0;
+  virtual size_t run(const char* sql, std::initializer_list<SqlValue> values, const RowReader& read) = 0;
 
   std::string name_;
   const char* remedy_;

@@ -26,7 +26,7 @@ int64_t checksum(std::string_view id, std::string_view packed_record) {
       XXH3_64bits_withSeed(packed_record.data(), packed_record.size(), XXH3_64bits(id.data(), id.size())));
 }
 
-std::vector<Entry> select_labels(Database& store, const char* sql, std::initializer_list<Value> values) {
+std::vector<Entry> select_labels(Database& store, const char* sql, std::initializer_list<SqlValue> values) {
   std::vector<Entry> entries;
   store.query(sql, values, [&](const Row& row) {
     entries.push_back({.id = row.text(0),

@@ -50,10 +50,10 @@ class PostgresqlRow : public Row {
 
 // Values in the binary form that the server takes.
 struct Parameters {
-  explicit Parameters(std::initializer_list<Value> values) : formats(values.size(), kBinary) {
-    constexpr std::array<Oid, 3> kTypes = {20, 25, 17};  // bigint, text and bytea, in the order of Value
+  explicit Parameters(std::initializer_list<SqlValue> values) : formats(values.size(), kBinary) {
+    constexpr std::array<Oid, 3> kTypes = {20, 25, 17};  // bigint, text and bytea, in the order of SqlValue
     integers.reserve(values.size());
-    for (const Value& value : values) {
+    for (const SqlValue& value : values) {
       std::string_view bytes;
       if (const auto* integer = std::get_if<int64_t>(&value)) {
         bytes = {reinterpret_cast<const char*>(&integers.emplace_back(htobe64(*integer))), sizeof *integer};
@@ -166,7 +166,7 @@ class Postgresql : public Database {
  private:
   PGconn* connection() const { return connection_.get(); }
 
-  size_t run(const char* sql, std::initializer_list<Value> values, const RowReader& read) override {
+  size_t run(const char* sql, std::initializer_list<SqlValue> values, const RowReader& read) override {
     const Parameters parameters(values);
     if (LIBPQ(PQsendQueryParams)(connection(), sql, static_cast<int>(values.size()), parameters.types.data(),
                                  parameters.starts.data(), parameters.sizes.data(), parameters.formats.data(),

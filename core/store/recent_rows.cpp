@@ -38,7 +38,8 @@ RecentPosition read_recent_position(Database& store) {
   return {read_fact(store, "recent_epoch"), read_fact(store, "recent_serial")};
 }
 
-std::vector<RecentRow> select_recent(Database& store, const char* sql, std::initializer_list<Value> values) {
+std::vector<RecentRow> select_recent(Database& store, const char* sql,
+                                     std::initializer_list<SqlValue> values) {
   std::vector<RecentRow> rows;
   store.query(sql, values, [&](const Row& row) {
     rows.push_back({static_cast<RecentRow::Kind>(row.integer(0)), row.text(1), row.text(2), row.integer(3),

@@ -37,7 +37,8 @@ void write_recent(Database& store, const RecentRow& row);
 bool remove_recent(Database& store, const RecentRow& row);
 
 // For a query of all the table's columns.
-std::vector<RecentRow> select_recent(Database& store, const char* sql, std::initializer_list<Value> values);
+std::vector<RecentRow> select_recent(Database& store, const char* sql,
+                                     std::initializer_list<SqlValue> values);
 
 RecentPosition read_recent_position(Database& store);
 // The next few thousand, by serial number.

@@ -33,7 +33,7 @@ class SqliteRow : public Row {
   sqlite3_stmt* statement_;
 };
 
-int bind_value(sqlite3_stmt* statement, int index, const Value& value) {
+int bind_value(sqlite3_stmt* statement, int index, const SqlValue& value) {
   // A null pointer would bind NULL.
   const auto start = [](std::string_view bytes) { return bytes.empty() ? "" : bytes.data(); };
   if (const auto* text = std::get_if<std::string_view>(&value)) {
@@ -91,10 +91,10 @@ class Sqlite : public Database {
   void await_news(std::chrono::milliseconds at_most) override { std::this_thread::sleep_for(at_most); }
 
  private:
-  size_t run(const char* sql, std::initializer_list<Value> values, const RowReader& read) override {
+  size_t run(const char* sql, std::initializer_list<SqlValue> values, const RowReader& read) override {
     const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)> statement(prepared(sql), sqlite3_reset);
     int index = 0;
-    for (const Value& value : values) check(bind_value(statement.get(), ++index, value));
+    for (const SqlValue& value : values) check(bind_value(statement.get(), ++index, value));
     int result = 0;
     while ((result = sqlite3_step(statement.get())) == SQLITE_ROW) {
       if (read) read(SqliteRow(statement.get()));

@@ -8,7 +8,7 @@
 namespace nbmilter {
 namespace {
 
-constexpr size_t kMaxName = 20;
+constexpr size_t kMaxPropertyName = 20;
 constexpr size_t kMaxHtml = 256 * 1024;
 
 constexpr auto kShownNames = std::to_array<std::string_view>(
@@ -38,12 +38,12 @@ void CalendarDecoder::add(char c) {
     case State::name:
       if (c == ':' || c == ';') {
         state_ = c == ':' ? state_of_value() : State::parameters;
-      } else if (name_.size() < kMaxName) {
+      } else if (name_.size() < kMaxPropertyName) {
         name_ += to_lower(c);
       }
       break;
     case State::parameters:
-      if (parameters_end_.size() == kMaxName) parameters_end_.erase(0, 1);
+      if (parameters_end_.size() == kMaxPropertyName) parameters_end_.erase(0, 1);
       parameters_end_ += to_lower(c);
       is_binary_ = is_binary_ || (name_ == "attach" && parameters_end_.ends_with("encoding=b"));
       if (c == ':' || c == '"') state_ = c == ':' ? state_of_value() : State::quoted;

@@ -16,7 +16,7 @@ struct NamedColour {
 
 // The named colours of CSS Color Level 4, sorted.
 // clang-format off
-constexpr auto kNames = std::to_array<NamedColour>({
+constexpr auto kNamedColours = std::to_array<NamedColour>({
     {"aliceblue", 0xf0f8ff}, {"antiquewhite", 0xfaebd7}, {"aqua", 0x00ffff}, {"aquamarine", 0x7fffd4},
     {"azure", 0xf0ffff}, {"beige", 0xf5f5dc}, {"bisque", 0xffe4c4}, {"black", 0x000000},
     {"blanchedalmond", 0xffebcd}, {"blue", 0x0000ff}, {"blueviolet", 0x8a2be2}, {"brown", 0xa52a2a},
@@ -60,8 +60,8 @@ constexpr auto kNames = std::to_array<NamedColour>({
 // clang-format on
 
 std::optional<Colour> named_colour(std::string_view name) {
-  const auto* found = std::ranges::lower_bound(kNames, name, {}, &NamedColour::name);
-  return found != kNames.end() && found->name == name ? std::optional(found->colour) : std::nullopt;
+  const auto* found = std::ranges::lower_bound(kNamedColours, name, {}, &NamedColour::name);
+  return found != kNamedColours.end() && found->name == name ? std::optional(found->colour) : std::nullopt;
 }
 
 Colour with_opacity(Colour colour, float opacity) {

@@ -20,7 +20,7 @@ namespace {
 
 constexpr const char* kAll = "all";
 
-struct Options {
+struct EvaluateOptions {
   MailArguments mail;
   MailArguments test_mail;
   size_t folds = 0;
@@ -57,7 +57,7 @@ std::optional<double> ham_loss_option(std::string_view text) {
       fmt::format(R"(--max-ham-loss "{}" is not a percentage between 0% and 100%, such as 0.1%)", text));
 }
 
-Experiment experiment_from(const Options& options, const Settings& settings) {
+Experiment experiment_from(const EvaluateOptions& options, const Settings& settings) {
   if (options.folds > 0 && !options.test_mail.empty()) {
     throw Failure(EX_USAGE, "--folds picks its own test mail; leave out either it or the --test options");
   }
@@ -89,7 +89,7 @@ std::vector<LabelledMail::Item> stored_items(const Settings& settings) {
   return items;
 }
 
-ReadSummary add_named_items(const Options& options, const Settings& settings,
+ReadSummary add_named_items(const EvaluateOptions& options, const Settings& settings,
                             std::vector<LabelledMail::Item>& items) {
   std::vector<MailInput> inputs = options.mail.inputs(std::nullopt, settings.folders);
   const size_t first_for_testing = inputs.size();
@@ -108,7 +108,7 @@ ReadSummary add_named_items(const Options& options, const Settings& settings,
   });
 }
 
-int run(const Options& options, const Settings& settings) {
+int run_evaluation(const EvaluateOptions& options, const Settings& settings) {
   const Experiment experiment = experiment_from(options, settings);
   std::vector<LabelledMail::Item> items;
   if (options.mail.empty()) items = stored_items(settings);
@@ -128,7 +128,7 @@ int run(const Options& options, const Settings& settings) {
 }  // namespace
 
 Action evaluate_command(Arguments& arguments) {
-  auto options = std::make_shared<Options>();
+  auto options = std::make_shared<EvaluateOptions>();
   std::vector<std::string> classifiers = engine_names();
   classifiers.emplace_back(kAll);
   options->mail.declare_labelled(arguments);
@@ -150,7 +150,7 @@ Action evaluate_command(Arguments& arguments) {
       "the older 70% of each class and tests on the rest. It changes neither the store nor the model.\n\n"
       "  nbmilter evaluate --folds 5 --max-ham-loss 0.1%\n"
       "  nbmilter evaluate --ham Inbox.mbox --spam Junk.mbox --classifier all --report report.html");
-  return [options](const Invocation& invocation) { return run(*options, invocation.settings()); };
+  return [options](const Invocation& invocation) { return run_evaluation(*options, invocation.settings()); };
 }
 
 }  // namespace nbmilter

@@ -18,7 +18,7 @@
 namespace nbmilter {
 namespace {
 
-struct Options {
+struct ForgetOptions {
   MailArguments mail;
   std::vector<std::string> ids;
   LabelArguments labels;
@@ -29,7 +29,7 @@ struct Options {
 };
 
 // Lessons with only their ids. Returns the exit status that unreadable files call for.
-int add_named_messages(const Options& options, const Settings& settings, std::vector<Lesson>& named) {
+int add_named_messages(const ForgetOptions& options, const Settings& settings, std::vector<Lesson>& named) {
   const auto add = [&named](const std::string& id, const std::string& former_id) {
     named.emplace_back().entry.id = id;
     named.back().former_id = former_id;
@@ -50,7 +50,7 @@ int add_named_messages(const Options& options, const Settings& settings, std::ve
 }
 
 void print_outcome(const std::vector<Entry>& labels, size_t messages, size_t correspondents,
-                   const Options& options, Database& store) {
+                   const ForgetOptions& options, Database& store) {
   const char* forgot = options.dry_run ? "Would forget" : "Forgot";
   fmt::print("{} {} message{}.\n", forgot, messages, messages == 1 ? "" : "s");
   if (correspondents > 0)
@@ -79,7 +79,7 @@ void forget_history(const LabelFilter& filter, bool dry_run, const Settings& set
              rows.size() == 1 ? "" : "s");
 }
 
-int forget(const Options& options, const Settings& settings) {
+int forget(const ForgetOptions& options, const Settings& settings) {
   if (options.picks_labels() && (!options.mail.empty() || !options.ids.empty())) {
     throw Failure(EX_USAGE, "name either messages, or labels by --user, --since, --until and --set-aside");
   }
@@ -139,7 +139,7 @@ int forget(const Options& options, const Settings& settings) {
 }  // namespace
 
 Action forget_command(Arguments& arguments) {
-  auto options = std::make_shared<Options>();
+  auto options = std::make_shared<ForgetOptions>();
   options->mail.declare_paths(arguments);
   arguments.list("--id", "ID", options->ids, "A message, by the id that --dry-run printed");
   options->labels.declare(arguments);

@@ -14,7 +14,7 @@ namespace {
 constexpr size_t kTableRows = 50;
 constexpr size_t kWidthInAPipe = 132;
 
-struct Options {
+struct HistoryOptions {
   HistoryFilter filter;
   std::string since;
   std::string until;
@@ -41,7 +41,7 @@ std::vector<std::string> cells_of(const HistoryRow& row) {
           to};
 }
 
-int list_history(Options options, const Settings& settings) {
+int list_history(HistoryOptions options, const Settings& settings) {
   HistoryFilter& filter = options.filter;
   std::tie(filter.since, filter.until) = parse_span(options.since, options.until, current_time());
   const bool is_json = options.format == "json";
@@ -77,7 +77,7 @@ int list_history(Options options, const Settings& settings) {
 }  // namespace
 
 Action history_command(Arguments& arguments) {
-  auto options = std::make_shared<Options>();
+  auto options = std::make_shared<HistoryOptions>();
   HistoryFilter& filter = options->filter;
   arguments.text("--since", "TIME", options->since, "Mail that came at or after TIME");
   arguments.text("--until", "TIME", options->until, "Mail that came before TIME");

@@ -15,7 +15,7 @@
 namespace nbmilter {
 namespace {
 
-struct Options {
+struct LearnOptions {
   MailArguments mail;
   QueueIdArguments past;
   bool spam = false;
@@ -75,7 +75,7 @@ class ReportWriter {
   size_t batch_bytes_ = 0;
 };
 
-int learn_past(const Options& options, Label label, const Settings& settings) {
+int learn_past(const LearnOptions& options, Label label, const Settings& settings) {
   const PastMessage message = find_past_message(options.past, settings);
   ReportWriter writer(settings);
   writer.add(report_of(message, label, options.user));
@@ -86,7 +86,7 @@ int learn_past(const Options& options, Label label, const Settings& settings) {
   return EX_OK;
 }
 
-int learn(const Options& options, const Settings& settings) {
+int learn(const LearnOptions& options, const Settings& settings) {
   if (options.spam == options.ham) throw Failure(EX_USAGE, "say either --spam or --ham");
   const Label label = options.spam ? Label::spam : Label::ham;
   if (options.past.is_given(!options.mail.empty())) return learn_past(options, label, settings);
@@ -114,7 +114,7 @@ int learn(const Options& options, const Settings& settings) {
 }  // namespace
 
 Action learn_command(Arguments& arguments) {
-  auto options = std::make_shared<Options>();
+  auto options = std::make_shared<LearnOptions>();
   arguments.flag("--spam", options->spam, "The mail is spam");
   arguments.flag("--ham", options->ham, "The mail is wanted");
   arguments.text("--user", "NAME", options->user,

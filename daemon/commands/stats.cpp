@@ -14,7 +14,7 @@
 namespace nbmilter {
 namespace {
 
-struct Options {
+struct StatsOptions {
   std::string since;
   std::string until;
   std::string domain;
@@ -23,7 +23,7 @@ struct Options {
   std::string report;
 };
 
-DaySpan days_of(const Options& options) {
+DaySpan days_of(const StatsOptions& options) {
   const Timestamp now = current_time();
   const auto [since, until] = parse_span(options.since, options.until, now);
   const Day last = local_day(std::min(until - 1, now));
@@ -38,7 +38,7 @@ void add_reports(Stats& stats, const Settings& settings) {
                      {.mail = {}, .reported_ham = count.ham, .reported_spam = count.spam});
 }
 
-int show_stats(const Options& options, const Settings& settings) {
+int show_stats(const StatsOptions& options, const Settings& settings) {
   Stats stats{days_of(options), domain_of('@' + options.domain), settings.store.empty()};
   if (const auto history = open_site_history(settings))
     read_counts(*history, stats.days, std::bind_front(&Stats::add_mail, &stats));
@@ -61,7 +61,7 @@ int show_stats(const Options& options, const Settings& settings) {
 }  // namespace
 
 Action stats_command(Arguments& arguments) {
-  auto options = std::make_shared<Options>();
+  auto options = std::make_shared<StatsOptions>();
   arguments.text("--since", "TIME", options->since, "From the day of TIME (default: 30 days)");
   arguments.text("--until", "TIME", options->until, "Up to TIME, in whole days");
   arguments.choice("--by", options->by, {"day", "domain"}, "What a row stands for (default day)");

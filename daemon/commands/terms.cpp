@@ -15,7 +15,7 @@
 namespace nbmilter {
 namespace {
 
-struct Options {
+struct TermsOptions {
   std::string label;
   std::string classifier;
   size_t top = 20;
@@ -40,7 +40,7 @@ CorpusSubset class_of(const Corpus& corpus, Label label) {
 }
 
 Table terms_table(const Corpus& corpus, Label label, const TrainingSettings& training,
-                  const Options& options) {
+                  const TermsOptions& options) {
   const CorpusSubset mail = class_of(corpus, label);
   TermCounts counts = count_terms(mail, find_engine(training.classifier)->words, training);
   const auto rank = [&options](const CountedTerm& term) -> std::pair<uint64_t, uint64_t> {
@@ -62,7 +62,7 @@ Table terms_table(const Corpus& corpus, Label label, const TrainingSettings& tra
   return table;
 }
 
-Table structures_table(const Corpus& corpus, const Options& options) {
+Table structures_table(const Corpus& corpus, const TermsOptions& options) {
   Table table{{{"class", false}, {"count"}, {"share"}, {"structure", false}}, {}};
   for (const Label label : {Label::ham, Label::spam}) {
     if (!options.label.empty() && options.label != name_of(label)) continue;
@@ -84,7 +84,7 @@ Table structures_table(const Corpus& corpus, const Options& options) {
   return table;
 }
 
-int run(const Options& options, Settings settings) {
+int list_terms(const TermsOptions& options, Settings settings) {
   if (!options.classifier.empty()) settings.training.classifier = options.classifier;
   const std::unique_ptr<Corpus> corpus = open_stored_corpus(settings);
   const Label label = options.label == name_of(Label::ham) ? Label::ham : Label::spam;
@@ -104,7 +104,7 @@ int run(const Options& options, Settings settings) {
 }  // namespace
 
 Action terms_command(Arguments& arguments) {
-  auto options = std::make_shared<Options>();
+  auto options = std::make_shared<TermsOptions>();
   arguments.choice("--class", options->label, {"spam", "ham"}, "Default spam; with --structures, both");
   arguments.choice("--classifier", options->classifier, engine_names(),
                    "Whose words (default: the configured one)");
@@ -119,7 +119,7 @@ Action terms_command(Arguments& arguments) {
       "and\n"
       "its occurrence is the share of the class's messages that hold it.\n\n"
       "  nbmilter terms --class ham --sort frequency --top 100 --format csv");
-  return [options](const Invocation& invocation) { return run(*options, invocation.settings()); };
+  return [options](const Invocation& invocation) { return list_terms(*options, invocation.settings()); };
 }
 
 }  // namespace nbmilter

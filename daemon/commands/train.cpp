@@ -18,7 +18,7 @@
 namespace nbmilter {
 namespace {
 
-struct Options {
+struct TrainOptions {
   Import import;
   std::string from_store;
   bool force = false;
@@ -61,7 +61,7 @@ bool adopt_store(const std::filesystem::path& file, Database& store) {
   return true;
 }
 
-int build_model(const Options& options, const Settings& settings, SiteStore& store) {
+int build_model(const TrainOptions& options, const Settings& settings, SiteStore& store) {
   Progress progress;
   progress.show("Building the model");
   const Retraining retraining = retrain(store.database(),
@@ -77,7 +77,7 @@ int build_model(const Options& options, const Settings& settings, SiteStore& sto
   return refused_own && !options.if_new ? EX_DATAERR : EX_OK;
 }
 
-int train(const Options& options, const Settings& settings) {
+int train(const TrainOptions& options, const Settings& settings) {
   if (options.import.is_dry_run() && (!options.import.names_mail() || !options.from_store.empty())) {
     throw Failure(EX_USAGE,
                   "--dry-run needs --mail-root, --dovecot, --ham, --spam or --index, and not --from-store");
@@ -106,7 +106,7 @@ int train(const Options& options, const Settings& settings) {
 }  // namespace
 
 Action train_command(Arguments& arguments) {
-  auto options = std::make_shared<Options>();
+  auto options = std::make_shared<TrainOptions>();
   options->import.declare(arguments);
   arguments.flag("--force", options->force, "Accept every label that is or would be set aside");
   arguments.flag("--if-new", options->if_new,

@@ -12,8 +12,6 @@
 namespace nbmilter {
 namespace {
 
-using Outcome = Retraining::Outcome;
-
 void print_over_share(const std::vector<Entry>& entries) {
   std::map<std::string_view, size_t> counts;
   for (const Entry& entry : entries) ++counts[entry.user];
@@ -57,19 +55,19 @@ void print_retraining(const Retraining& retraining, Database& store) {
         ham.newly_flagged, ham.newly_passed, spam.messages, spam.newly_flagged, spam.newly_passed);
   }
   switch (retraining.outcome) {
-    case Outcome::too_little_mail:
+    case Retraining::Outcome::too_little_mail:
       fmt::print("No model built: it takes {} messages of each class.\n", kMinMessagesToTrain);
       break;
-    case Outcome::nothing_new:
+    case Retraining::Outcome::nothing_new:
       fmt::print("Nothing new to learn.\n");
       break;
-    case Outcome::on_hold:
+    case Retraining::Outcome::on_hold:
       fmt::print("Not training, because of a rollback. `nbmilter train` without --if-new ends that.\n");
       break;
-    case Outcome::unchanged:
+    case Retraining::Outcome::unchanged:
       print_model(retraining.model->info(), "is unchanged");
       break;
-    case Outcome::published:
+    case Retraining::Outcome::published:
       print_model(retraining.model->info(), objection ? "is live, against the guard's advice" : "is live");
       break;
   }

@@ -12,7 +12,7 @@ namespace nbmilter {
 namespace {
 
 // Messages queue up meanwhile, as when `forget` rewrites the file.
-constexpr Timeouts kTimeouts{std::chrono::seconds(30), std::chrono::seconds(30)};
+constexpr Timeouts kHistoryTimeouts{std::chrono::seconds(30), std::chrono::seconds(30)};
 // The MTA's queue is often on the same disk.
 constexpr uintmax_t kSpareMegabytes = 100;
 
@@ -70,7 +70,7 @@ class HistoryWriter {
       history.reset();
       if (rows.empty()) return;
     }
-    if (!history) history = open_history(settings.state_dir, kTimeouts);
+    if (!history) history = open_history(settings.state_dir, kHistoryTimeouts);
     is_behind_ = false;
     is_behind_ = expire_rows(*history, {current_time() - static_cast<int64_t>(settings.history_days) * kDay,
                                         static_cast<int64_t>(settings.history_megabytes) << 20});

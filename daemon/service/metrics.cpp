@@ -119,7 +119,7 @@ struct Metrics::Series {
       plain_gauge("nbmilter_labels_set_aside", "Labels that training does not use until they are accepted");
   prometheus::Gauge& training_due = plain_gauge("nbmilter_training_due_timestamp_seconds",
                                                 "Since when a training has been due; 0 if none is");
-  std::shared_ptr<Readings> readings;
+  std::shared_ptr<prometheus::Collectable> readings;
   std::optional<MetricsPage> page;
 };
 

@@ -12,7 +12,7 @@ namespace {
 using namespace std::chrono_literals;
 
 // A write costs much the same for one row as for a hundred.
-constexpr auto kRound = 250ms;
+constexpr auto kRecorderRound = 250ms;
 constexpr auto kFinishLimit = 3s;
 
 std::atomic<size_t> dropped = 0;
@@ -72,7 +72,7 @@ void Recorder::work() {
   std::vector<Delivery> deliveries;
   std::unique_lock lock(mutex_);
   while (!has_finished_) {
-    changed_.wait_for(lock, kRound, [this] { return is_due(); });
+    changed_.wait_for(lock, kRecorderRound, [this] { return is_due(); });
     const bool is_last = is_finishing_;
     deliveries.swap(waiting_);
     waiting_bytes_ = 0;

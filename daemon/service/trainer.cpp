@@ -16,7 +16,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr std::chrono::seconds kRound(1);
+constexpr std::chrono::seconds kTrainerRound(1);
 
 // Process 1 of a container inherits every orphan in it.
 void reap_orphans() {
@@ -42,7 +42,7 @@ class Trainer {
         last_ended_ = Clock::now();
       }
       reap_orphans();
-      std::this_thread::sleep_for(kRound);
+      std::this_thread::sleep_for(kTrainerRound);
     }
   }
 

@@ -16,7 +16,7 @@
 namespace nbmilter::fused {
 namespace {
 
-constexpr size_t kSampleSize = 200;  // of each class
+constexpr size_t kSampledForMarks = 200;  // of each class
 constexpr size_t kSampledParts = 8;
 // A mark is on this share of one class. The other has it only where the old filter was wrong.
 constexpr double kLeastMarked = 0.4;
@@ -66,7 +66,7 @@ bool is_senders_field(std::string_view name) {
   });
 }
 
-std::vector<uint64_t> words_of(const Field& field, uint64_t seed = 0) {
+std::vector<uint64_t> hashed_words_of(const Field& field, uint64_t seed = 0) {
   constexpr size_t kValueBytes = 200;
   const Words words(lower_case(field.value.substr(0, kValueBytes)));
   std::vector<uint64_t> hashes(words.size());
@@ -77,7 +77,7 @@ std::vector<uint64_t> words_of(const Field& field, uint64_t seed = 0) {
 // None unless it is a Received field.
 std::vector<uint64_t> relay_words_of(const Field& field) {
   if (!equal_ignoring_case(field.name, "received")) return {};
-  return words_of({field.name, field.value.substr(0, field.value.rfind(';'))});
+  return hashed_words_of({field.name, field.value.substr(0, field.value.rfind(';'))});
 }
 
 // The attributes with values, such as a banner's colour. A tag alone says only that the mail is HTML.
@@ -109,7 +109,7 @@ void for_each_field_trait(const Message& message, Visit visit) {
     const uint64_t name_hash = hash_of(name);
     visit(name_hash, name_hash);
     visit(name_hash, hash_of(shape_of(field.value, false), ~name_hash));
-    for (const uint64_t word : words_of(field, name_hash)) visit(name_hash, word);
+    for (const uint64_t word : hashed_words_of(field, name_hash)) visit(name_hash, word);
   }
 }
 
@@ -124,7 +124,7 @@ Marks::Marks(const Corpus& corpus) {
   std::vector<std::pair<uint64_t, uint64_t>> names_and_traits;
   ClassSizes sizes{};
   for (const Label label : {Label::ham, Label::spam}) {
-    for (const size_t index : sample_of_class(corpus, label, kSampleSize)) {
+    for (const size_t index : sample_of_class(corpus, label, kSampledForMarks)) {
       ++sizes[std::to_underlying(label)];
       const Record record = corpus.record(index);
       const Message message = read_message(record);

@@ -73,7 +73,7 @@ std::vector<double> fit(const Corpus& corpus, const TrainingSettings& settings, 
   return fit_logistic(observations, index.size() + 2);
 }
 
-Training train(const Corpus& corpus, const TrainingSettings& settings) {
+Training train_logistic(const Corpus& corpus, const TrainingSettings& settings) {
   std::vector<Column> columns = choose_vocabulary(corpus, settings);
   const std::vector<double> weights = fit(corpus, settings, index_of(columns));
   for (size_t at = 0; at < columns.size(); ++at) columns[at].weight = weights[at];
@@ -135,11 +135,11 @@ class LogisticClassifier : public Classifier {
   ColumnIndex index_;
 };
 
-std::unique_ptr<Classifier> load(std::string_view tables) {
+std::unique_ptr<Classifier> load_logistic(std::string_view tables) {
   return std::make_unique<LogisticClassifier>(ByteReader(tables));
 }
 
-std::string settings_used(const TrainingSettings& settings) {
+std::string logistic_settings(const TrainingSettings& settings) {
   std::string text;
   for (const auto step : kSwitches) text += settings.logistic.*step ? '1' : '0';
   return text + ' ' + std::to_string(settings.logistic.vocabulary);
@@ -148,7 +148,7 @@ std::string settings_used(const TrainingSettings& settings) {
 }  // namespace
 
 Engine logistic_engine() {
-  return {"logistic", 2, train, load, words, settings_used};
+  return {"logistic", 2, train_logistic, load_logistic, words, logistic_settings};
 }
 
 }  // namespace nbmilter

@@ -54,7 +54,7 @@ std::vector<std::string> body_words(const Message& message, const TrainingSettin
   return words;
 }
 
-Training train(const Corpus& corpus, const TrainingSettings& settings) {
+Training train_occurrence(const Corpus& corpus, const TrainingSettings& settings) {
   ByteWriter writer;
   writer.put(class_sizes(corpus));
   writer.put(settings.occurrence_unseen);
@@ -99,18 +99,18 @@ class OccurrenceClassifier : public Classifier {
   TermTable vocabulary_;
 };
 
-std::unique_ptr<Classifier> load(std::string_view tables) {
+std::unique_ptr<Classifier> load_occurrence(std::string_view tables) {
   return std::make_unique<OccurrenceClassifier>(ByteReader(tables));
 }
 
-std::string settings_used(const TrainingSettings& settings) {
+std::string occurrence_settings(const TrainingSettings& settings) {
   return fmt::format("{}", settings.occurrence_unseen);
 }
 
 }  // namespace
 
 Engine occurrence_engine() {
-  return {"occurrence", 1, train, load, body_words, settings_used};
+  return {"occurrence", 1, train_occurrence, load_occurrence, body_words, occurrence_settings};
 }
 
 }  // namespace nbmilter

@@ -38,7 +38,7 @@ struct Parameters {
   }
 };
 
-Training train(const Corpus& corpus, const TrainingSettings& settings) {
+Training train_subject(const Corpus& corpus, const TrainingSettings& settings) {
   const std::vector<CountedTerm> vocabulary = count_terms(corpus, subject_words, settings).terms;
   Parameters parameters{class_sizes(corpus), settings.subject_smoothing, {}};
   for (const CountedTerm& word : vocabulary) {
@@ -88,18 +88,18 @@ class SubjectClassifier : public Classifier {
   TermTable vocabulary_;
 };
 
-std::unique_ptr<Classifier> load(std::string_view tables) {
+std::unique_ptr<Classifier> load_subject(std::string_view tables) {
   return std::make_unique<SubjectClassifier>(ByteReader(tables));
 }
 
-std::string settings_used(const TrainingSettings& settings) {
+std::string subject_settings(const TrainingSettings& settings) {
   return fmt::format("{}", settings.subject_smoothing);
 }
 
 }  // namespace
 
 Engine subject_engine() {
-  return {"subject", 2, train, load, subject_words, settings_used};
+  return {"subject", 2, train_subject, load_subject, subject_words, subject_settings};
 }
 
 }  // namespace nbmilter

@@ -10,7 +10,7 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-const std::string kFromLine = "From ann@example.org Sat Jan  2 10:00:00 2027\n";
+const std::string kSeparator = "From ann@example.org Sat Jan  2 10:00:00 2027\n";
 
 struct Collector : MessageReceiver {
   void append(std::string_view bytes) override { current += bytes; }
@@ -46,12 +46,12 @@ TEST(MboxSplitter, CutsAtTheFromLinesOfManyWriters) {
 }
 
 TEST(MboxSplitter, NeedsNoEmptyLineBeforeADatedFromLine) {
-  EXPECT_EQ(split(kFromLine + "To: a\n\none\n" + kFromLine + "To: b\n"),
+  EXPECT_EQ(split(kSeparator + "To: a\n\none\n" + kSeparator + "To: b\n"),
             (Texts{"To: a\n\none\n", "To: b\n"}));
 }
 
 TEST(MboxSplitter, KeepsSentencesThatStartWithFrom) {
-  for (const std::string& from_line : {kFromLine, std::string("From ann@example.org\n")}) {
+  for (const std::string& from_line : {kSeparator, std::string("From ann@example.org\n")}) {
     for (const std::string sentence :
          {"From here on we agree.\nNote: really\n", "From Bob\nPS: hello\n", "From \nPS: hello\n",
           "From Mon Jan 4 09:00 we are closed\nReason: holidays\n",
@@ -63,17 +63,17 @@ TEST(MboxSplitter, KeepsSentencesThatStartWithFrom) {
 }
 
 TEST(MboxSplitter, TakesOneLevelOfQuotingOffFromLinesOnly) {
-  EXPECT_EQ(split(kFromLine + "To: a\n\n>From me\n>>From you\n>Fromage\n> From us\n"),
+  EXPECT_EQ(split(kSeparator + "To: a\n\n>From me\n>>From you\n>Fromage\n> From us\n"),
             Texts{"To: a\n\nFrom me\n>From you\n>Fromage\n> From us\n"});
 }
 
 TEST(MboxSplitter, DropsAnEarlierFromLineUnderTheFirst) {
-  EXPECT_EQ(split(kFromLine + ">" + kFromLine + "To: a\n"), Texts{"To: a\n"});
+  EXPECT_EQ(split(kSeparator + ">" + kSeparator + "To: a\n"), Texts{"To: a\n"});
 }
 
 TEST(MboxSplitter, AFileOfOneMessageIsUnquotedButNotCut) {
-  const std::string rest = kFromLine + "To: b\n";
-  EXPECT_EQ(split(kFromLine + "To: a\n\n>From me\n\n" + rest, 7, MboxSplitter::Messages::one),
+  const std::string rest = kSeparator + "To: b\n";
+  EXPECT_EQ(split(kSeparator + "To: a\n\n>From me\n\n" + rest, 7, MboxSplitter::Messages::one),
             Texts{"To: a\n\nFrom me\n\n" + rest});
 }
 
@@ -87,18 +87,18 @@ TEST(MboxSplitter, HidesWhatThunderbirdDeleted) {
 }
 
 TEST(MboxSplitter, ASenderCannotMarkMailAsDeleted) {
-  EXPECT_EQ(split(kFromLine + "X-Mozilla-Status: 0008\nX-IMAP: 1 2\n").size(), 1U);
+  EXPECT_EQ(split(kSeparator + "X-Mozilla-Status: 0008\nX-IMAP: 1 2\n").size(), 1U);
 }
 
 TEST(MboxSplitter, HidesTheFirstMessageThatAnImapServerMadeUp) {
-  EXPECT_EQ(split("From MAILER_DAEMON  Sat Jan  2 10:00:00 2027\nX-IMAP: 1 2\n\nInternal.\n\n" + kFromLine +
+  EXPECT_EQ(split("From MAILER_DAEMON  Sat Jan  2 10:00:00 2027\nX-IMAP: 1 2\n\nInternal.\n\n" + kSeparator +
                   "To: a\n"),
             Texts{"To: a\n"});
 }
 
 TEST(MboxSplitter, AnyChunkingGivesTheSameMessages) {
-  const Texts pieces = {kFromLine,
-                        kFromLine + "To: a\n",
+  const Texts pieces = {kSeparator,
+                        kSeparator + "To: a\n",
                         "From ",
                         ">",
                         "\n",

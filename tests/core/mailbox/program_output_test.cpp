@@ -11,7 +11,7 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-struct Collector : MessageReceiver {
+struct OutputCollector : MessageReceiver {
   void append(std::string_view bytes) override { current += bytes; }
   void end_message(bool /*is_live*/, bool /*is_last*/) override {
     messages.push_back(std::exchange(current, {}));
@@ -23,10 +23,10 @@ struct Collector : MessageReceiver {
 
 // Ends in "refused" if the splitter says so.
 template <class Splitter>
-Texts split(std::string_view output) {
+Texts split_output(std::string_view output) {
   std::vector<Texts> results;
   for (const size_t piece : {size_t{1}, size_t{1000}, output.size()}) {
-    Collector collector;
+    OutputCollector collector;
     Splitter splitter(collector);
     for (size_t at = 0; at < output.size(); at += piece) splitter.feed(output.substr(at, piece));
     if (!splitter.finish()) collector.messages.emplace_back("refused");
@@ -47,7 +47,7 @@ const std::string kLong = "To: b\n\n" + std::string(20000, 'x') + "\n";
 
 TEST(PostcatSplitter, GivesEachMessageWithoutItsEnvelope) {
   const std::string mimic = "To: a\n\n" + queue_file("hold/0", "To: c\n") + "still the body\n";
-  EXPECT_EQ(split<PostcatSplitter>(queue_file("hold/1", mimic) + queue_file("hold/2", kLong)),
+  EXPECT_EQ(split_output<PostcatSplitter>(queue_file("hold/1", mimic) + queue_file("hold/2", kLong)),
             (Texts{mimic, kLong}));
 }
 
@@ -55,8 +55,9 @@ TEST(PostcatSplitter, RefusesWhatIsNoWholeMessage) {
   for (const std::string& output :
        {queue_file("1", ""), queue_file("1", "\nonly a body\n"), queue_file("1", "regular_text: To: a\n"),
         queue_file("1", kLong).substr(0, 9000)}) {
-    EXPECT_EQ(split<PostcatSplitter>(output), Texts{"refused"});
-    EXPECT_EQ(split<PostcatSplitter>(queue_file("0", "To: a\n") + output), (Texts{"To: a\n", "refused"}));
+    EXPECT_EQ(split_output<PostcatSplitter>(output), Texts{"refused"});
+    EXPECT_EQ(split_output<PostcatSplitter>(queue_file("0", "To: a\n") + output),
+              (Texts{"To: a\n", "refused"}));
   }
 }
 
@@ -69,10 +70,10 @@ TEST(DoveadmSplitter, GivesEachMessageWithoutTheOtherFields) {
           "ann\ntext:\n{}\f\nann\ntext:\n{}\f\nbob@example.org\ntext:\n{}"}) {
       const std::string output = fmt::format(fmt::runtime(form), mimic, second, "To: z\n");
       EXPECT_TRUE(is_doveadm_output(output)) << form;
-      EXPECT_EQ(split<DoveadmSplitter>(output), (Texts{mimic, second, "To: z\n"})) << form;
+      EXPECT_EQ(split_output<DoveadmSplitter>(output), (Texts{mimic, second, "To: z\n"})) << form;
     }
   }
-  EXPECT_EQ(split<DoveadmSplitter>("text:\nTo: a\nuid: 1\ntext:\nTo: b\nuid: 2\n"),
+  EXPECT_EQ(split_output<DoveadmSplitter>("text:\nTo: a\nuid: 1\ntext:\nTo: b\nuid: 2\n"),
             (Texts{"To: a\n", "To: b\n"}));
 }
 
