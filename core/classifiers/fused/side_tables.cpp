@@ -1,5 +1,7 @@
 #include "core/classifiers/fused/side_tables.h"
 
+#include <algorithm>
+
 namespace nbmilter::fused {
 namespace {
 
@@ -19,9 +21,13 @@ std::string_view share_name(Side side, size_t channel) {
 }  // namespace
 
 Sums<double> SideTables::Table::look_up(std::span<const Feature> features) const {
+  // Each bucket is fetched this many features ahead, so that the sums go on while memory is awaited.
+  constexpr size_t kLead = 32;
   Sums<int32_t> sums;
-  prefetch(buckets, features);
-  for (const Feature feature : features) {
+  prefetch(buckets, features.first(std::min(kLead, features.size())));
+  for (size_t at = 0; at < features.size(); ++at) {
+    prefetch(buckets, features.subspan(std::min(at + kLead, features.size() - 1), 1));
+    const Feature feature = features[at];
     const Bucket& bucket = buckets[bucket_of(feature, buckets.size())];
     const auto [lane, mask] = match_in(bucket, feature);
     sums.add(bucket.weights[lane] & mask, bucket.squares[lane] & mask, bucket.ratios[lane] & mask);
