@@ -98,6 +98,7 @@ std::string roc_plot(const Evaluation& evaluation) {
 
 std::string score_histogram(const Evaluation& evaluation, const Result& result) {
   std::vector<double> scores;
+  scores.reserve(result.outcomes.size());
   for (const Outcome& outcome : result.outcomes) scores.push_back(outcome.score.log_odds);
   const auto [low, high] = usual_range(std::move(scores));
   const double cut = cut_of(evaluation.experiment);

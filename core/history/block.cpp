@@ -22,7 +22,8 @@ std::bitset<kBlockRows> rows_with(std::string_view list, std::span<const SearchK
       std::memcpy(&entry, list.data() + at, sizeof entry);
       if (entry - key < kBlockRows) with_key.set(entry - key);
     }
-    if ((with_all &= with_key).none()) break;
+    with_all &= with_key;
+    if (with_all.none()) break;
   }
   return with_all;
 }

@@ -34,7 +34,10 @@ std::string_view DovecotLz4::as_standard_frame(std::string_view bytes) {
     if (left_of_block_ > 0) {
       converted_ += piece;
       left_of_block_ -= piece.size();
-    } else if ((size_bytes_ += piece).size() == kSizeBytes) {
+      continue;
+    }
+    size_bytes_ += piece;
+    if (size_bytes_.size() == kSizeBytes) {
       for (const char byte : size_bytes_) left_of_block_ = left_of_block_ << 8 | static_cast<uint8_t>(byte);
       converted_.append(size_bytes_.rbegin(), size_bytes_.rend());
       size_bytes_.clear();

@@ -23,7 +23,7 @@ struct MessageSink {
 };
 
 struct MailInput {
-  enum class Kind {
+  enum class Kind : uint8_t {
     path,            // a message, an mbox, a Maildir or a folder of those; compressed or not
     maildir_entry,   // a file that is one message, or not mail
     index,           // lines of "spam PATH" or "ham PATH", each one message

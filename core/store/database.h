@@ -27,7 +27,7 @@ struct Timeouts {
   std::chrono::milliseconds for_answer;
 };
 
-enum class Access {
+enum class Access : uint8_t {
   read,       // sees one state throughout
   append,     // adds a few rows, beside other writers where the database can
   import,     // adds many rows; one at a time, since two could deadlock

@@ -29,7 +29,7 @@ class Members {
 
 struct Generation {
   // The numbers are stored.
-  enum class State {
+  enum class State : uint8_t {
     usable = 0,
     restored = 1,   // a rollback returned to it, and the postmaster has not trained since
     withdrawn = 2,  // by a rollback

@@ -69,8 +69,8 @@ std::vector<Lesson> decode(std::string_view bytes, bool is_version1) {
     const std::string user = user_name(reader.get_text());
     const Record claimed = is_version1 ? Record{{checked(unpack(reader.get_text(), kMaxRecordBytes))}, {}}
                                        : checked(unpack_record(reader.get_text()));
-    if ((mail_bytes += claimed.excerpt.bytes.size()) > kMaxMailInFile)
-      throw Failure(EX_DATAERR, "it holds more mail than `learn` writes");
+    mail_bytes += claimed.excerpt.bytes.size();
+    if (mail_bytes > kMaxMailInFile) throw Failure(EX_DATAERR, "it holds more mail than `learn` writes");
     Record remade = is_version1 ? record_from_version1(claimed.excerpt) : make_record(claimed.excerpt.bytes);
     remade.arrival = claimed.arrival;
     Lesson& report = reports.emplace_back(Lesson::of(remade, label, user, true, at));

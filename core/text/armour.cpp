@@ -34,7 +34,7 @@ bool is_radix64(std::string_view line) {
 
 void remove_pgp_armour(std::string& text) {
   if (find_text(text, kBegin) == std::string::npos) return;
-  enum class Place { outside, cleartext_header, armour };
+  enum class Place : uint8_t { outside, cleartext_header, armour };
   Place place = Place::outside;
   std::string kept;
   for (std::string_view rest = text; !rest.empty();) {
@@ -45,7 +45,7 @@ void remove_pgp_armour(std::string& text) {
     } else if (is_marker(content, kEnd)) {
       place = Place::outside;
     } else if (place == Place::outside ||
-               !(is_armour_header(content) || (place == Place::armour && is_radix64(content)))) {
+               (!is_armour_header(content) && (place != Place::armour || !is_radix64(content)))) {
       if (place == Place::cleartext_header) place = Place::outside;
       kept.append(kept.empty() ? "" : "\n").append(line);
     }

@@ -128,7 +128,8 @@ class ValueReader {
   // The size is the first word that can be one, less weights, and a family must follow it.
   bool font(std::string_view value) {
     for (std::string_view word = take_css_word(value); !value.empty(); word = take_css_word(value)) {
-      if (!(word.size() == 3 && word.ends_with("00")) && font_size(word)) return true;
+      const bool is_weight = word.size() == 3 && word.ends_with("00");
+      if (!is_weight && font_size(word)) return true;
     }
     return false;
   }

@@ -148,7 +148,7 @@ std::optional<CssNumber> parse_css_number(std::string_view word) {
   if (word.starts_with("calc(")) word = trim(arguments_of(word));
   if (word.starts_with('+')) word.remove_prefix(1);
   const size_t digits = word.starts_with('-') ? 1 : 0;
-  if (word.size() <= digits || !(is_digit(word[digits]) || word[digits] == '.')) return std::nullopt;
+  if (word.size() <= digits || (!is_digit(word[digits]) && word[digits] != '.')) return std::nullopt;
   const char* end = word.data() + word.size();
   float value = 0;
   const auto [unit, error] = std::from_chars(word.data(), end, value);

@@ -11,6 +11,7 @@ namespace nbmilter {
 // The character at `at`, which moves past it. Negative for a broken sequence.
 inline UChar32 next_character(std::string_view text, size_t& at) {
   UChar32 character = 0;
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside ICU's macro
   U8_NEXT(reinterpret_cast<const uint8_t*>(text.data()), at, text.size(), character);
   return character;
 }

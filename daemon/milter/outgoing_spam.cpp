@@ -25,7 +25,8 @@ std::map<std::string, size_t> OutgoingSpam::counts(Time now) {
 void OutgoingSpam::expire(Time now) {
   while (!by_minute_.empty() && by_minute_.begin()->first + std::chrono::hours(1) <= minute_of(now)) {
     for (const auto& [login, count] : by_minute_.begin()->second) {
-      if ((totals_[login] -= count) == 0) totals_.erase(login);
+      totals_[login] -= count;
+      if (totals_[login] == 0) totals_.erase(login);
     }
     by_minute_.erase(by_minute_.begin());
   }

@@ -25,7 +25,8 @@ class TrapReporter {
           reports.emplace_back(Lesson::of(*outcome.record, Label::spam, kReporter, true, time));
       ++count_;
       bytes_ += report.packed_record.size();
-      if ((batch_bytes += report.packed_record.size()) < kSpoolBatchBytes) continue;
+      batch_bytes += report.packed_record.size();
+      if (batch_bytes < kSpoolBatchBytes) continue;
       spool.add(std::exchange(reports, {}));
       batch_bytes = 0;
     }

@@ -139,7 +139,9 @@ def test_settings_that_keep_postfixs_mail_from_the_filter(with_postfix, breakage
     host = with_postfix
     host.run(breakage.replace("PORT", str(host.return_port)).replace("BACK", host.way_back))
     assert not host.scores_mail()
-    host.run(host.finding("FAULT +postfix: (?:smtp/inet does not pass mail|at smtp/inet, no mail is scored)")[0])
+    host.run(
+        host.finding("FAULT +postfix: (?:smtp/inet does not pass mail|at smtp/inet, no mail is scored)")[0]
+    )
     assert host.scores_mail()
     assert host.grades() <= NOTHING_WRONG
 
@@ -147,13 +149,16 @@ def test_settings_that_keep_postfixs_mail_from_the_filter(with_postfix, breakage
 def test_a_public_port_is_not_taken_for_the_way_back_from_a_proxy(with_postfix):
     host = with_postfix
     host.run("postconf -M '2525/inet = 2525 inet n - n - - smtpd'")
-    host.run(f"postconf -P smtp/inet/smtpd_proxy_filter=127.0.0.1:{host.return_port} {host.way_back}/smtpd_milters=")
+    host.run(f"postconf -P smtp/inet/smtpd_proxy_filter=127.0.0.1:{host.return_port}")
+    host.run(f"postconf -P {host.way_back}/smtpd_milters=")
     assert host.way_back in host.finding("FAULT +postfix: at smtp/inet, no mail is scored")[0]
 
 
 def test_a_milter_map_that_postmap_cannot_open(with_postfix):
     with_postfix.run("postconf -e smtpd_milter_maps=hash:/none/map")
-    with_postfix.finding("warning +postfix: smtpd_milter_maps has hash:/none/map, which cannot be listed", os.EX_OK)
+    with_postfix.finding(
+        "warning +postfix: smtpd_milter_maps has hash:/none/map, which cannot be listed", os.EX_OK
+    )
 
 
 def test_a_proxy_filter_that_is_trusted(with_postfix):
@@ -337,7 +342,9 @@ def test_mail_that_comes_back_from_a_content_filter_is_not_to_be_scored_again(wi
 def test_the_sites_own_networks_are_offered_for_trust(with_postfix):
     host = with_postfix
     host.add_settings(["trusted_networks: [198.51.100.0/24]"])
-    host.run("postconf -e 'mynetworks = 127.0.0.0/8 [::1]/128 192.0.2.0/24, 198.51.100.7 [2001:db8::]/32 a.test'")
+    host.run(
+        "postconf -e 'mynetworks = 127.0.0.0/8 [::1]/128 192.0.2.0/24, 198.51.100.7 [2001:db8::]/32 a.test'"
+    )
     _, lines = host.finding("advice +postfix: mail from clients in mynetworks", os.EX_OK)
     assert lines == ['trusted_networks: ["192.0.2.0/24", "2001:db8::/32", "198.51.100.0/24"]']
     host.add_settings(lines)
@@ -387,7 +394,10 @@ def test_removed_verdicts_are_counted(with_postfix):
     daemon.wait_for_log("warning removed verdicts from 4 of the last 6 messages, of which 3 said spam")
     with urllib.request.urlopen(f"http://127.0.0.1:{port}/metrics") as page:
         metrics = page.read().decode()
-    assert re.findall(r'(?m)^nbmilter_removed_verdicts_total{verdict="\w+"} (\d+)', metrics) in (["1", "3"], ["3", "1"])
+    assert re.findall(r'(?m)^nbmilter_removed_verdicts_total{verdict="\w+"} (\d+)', metrics) in (
+        ["1", "3"],
+        ["3", "1"],
+    )
     assert re.search("Removed +verdicts from 4 of .* doctor", site.run("status").stdout)
     assert "gateway" in host.finding("warning +postfix: nbmilter removed", os.EX_OK)[0]
 

@@ -61,7 +61,9 @@ def test_labels_users_times_and_waiting_reports_are_kept(released):
 
 def test_doctor_leaves_the_old_store_as_it_is(released):
     before = released.rows("SELECT * FROM labels")
-    assert "from an older release; start the daemon" in released.site.run("doctor", status=os.EX_CONFIG).stdout
+    assert (
+        "from an older release; start the daemon" in released.site.run("doctor", status=os.EX_CONFIG).stdout
+    )
     assert released.rows("SELECT * FROM labels") == before
 
 
