@@ -28,7 +28,7 @@ RemovedVerdicts::RemovedVerdicts(const Settings& settings)
   std::string bytes(heading_.size() + kMessagesKept, '\0');
   bytes.resize(file ? static_cast<size_t>(std::max<ssize_t>(0, read(file.get(), bytes.data(), bytes.size())))
                     : 0);
-  if (bytes.starts_with(heading_)) latest_ = saved_ = bytes.substr(heading_.size());
+  if (bytes.starts_with(heading_)) saved_ = latest_ = bytes.substr(heading_.size());
 }
 
 bool RemovedVerdicts::is_for(const Settings& settings) const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 
 #include "config/settings.h"
@@ -31,9 +32,9 @@ class RemovedVerdicts {
 
  private:
   std::filesystem::path path_;
-  std::string heading_;  // the file's first line
-  std::string latest_;   // an IncomingVerdict for each message, the oldest first
-  std::string saved_;
+  std::string heading_;               // the file's first line
+  std::string latest_;                // an IncomingVerdict for each message, the oldest first
+  std::optional<std::string> saved_;  // empty while the file is not known to hold these counts
 };
 
 }  // namespace nbmilter

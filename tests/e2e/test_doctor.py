@@ -57,9 +57,12 @@ class Installation:
 
 @pytest.fixture
 def here(trained):
-    """On a host that seems to run systemd."""
+    """On a host that seems to run systemd and to have the units."""
     Path("/run/systemd/system").mkdir(parents=True)
+    unit = Path("/usr/lib/systemd/system/nbmilter.service")
+    unit.touch()
     yield Installation(trained)
+    unit.unlink()
     shutil.rmtree("/run/systemd")
 
 

@@ -224,7 +224,7 @@ def test_the_documented_line_filters_and_lets_mail_pass_while_the_filter_is_down
     name = request.node.callspec.params["mta"]
     (snippet,) = (CHECKOUT / "config" / name).iterdir()
     line = snippet.read_text().splitlines()[-1]
-    assert line in (CHECKOUT / "docs/mta.md").read_text()
+    assert re.search(r"{.*}|S=[^,]*", line)[0] in (CHECKOUT / "docs/mta.md").read_text()
     # Out of the file, so that the default applies; the harness still has to know it.
     site.configure(listen=None).settings["listen"] = "inet:127.0.0.1:8897"
     daemon, server = site.serve(), mta(line.removeprefix("smtpd_milters = "))

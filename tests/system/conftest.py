@@ -1,5 +1,7 @@
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from harness.process import become_root
@@ -14,12 +16,21 @@ def pytest_configure():
 def sandboxed():
     """Runs a shell script as root where it cannot change this machine. $BUILD is the build folder."""
 
+    cmake_folder = Path(shutil.which("cmake")).parent
+
     def run(script):
         # CMake leaves a manifest in the build folder, which should not become root's.
         cover = """mkdir /run/upper /run/work
             mount -t overlay -o "lowerdir=$BUILD,upperdir=/run/upper,workdir=/run/work" build "$BUILD"
         """
-        shell = ["env", f"BUILD={PROGRAM.parent}", "bash", "-ec", f"{cover}\n{script}"]
+        shell = [
+            "env",
+            f"BUILD={PROGRAM.parent}",
+            f"PATH={cmake_folder}:/usr/sbin:/usr/bin",
+            "bash",
+            "-ec",
+            f"{cover}\n{script}",
+        ]
         sandbox = [sys.executable, "-B", "-m", "harness.sandbox"]
         return subprocess.check_output([*sandbox, *shell], cwd=CHECKOUT / "tests/e2e")
 

@@ -21,8 +21,9 @@ _SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|: runtime error: 
 def become_root() -> None:
     """Starts this program again under sudo: namespaces and the servers' own users take root."""
     if os.geteuid() != 0:
-        names = filter(re.compile("NBMILTER|PYTHON|GTEST_|.*SAN_OPTIONS").match, os.environ)
+        names = filter(re.compile("CXX|NBMILTER|PYTHON|GTEST_|.*SAN_OPTIONS").match, os.environ)
         settings = [f"{name}={os.environ[name]}" for name in names]
+        settings.append(f"PATH={os.environ['PATH']}:/usr/sbin")  # CMake may be the user's own.
         os.execvp("sudo", ["sudo", "env", *settings, sys.executable, "-B", *sys.orig_argv[1:]])
 
 
