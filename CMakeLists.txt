@@ -35,6 +35,10 @@ endif()
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+if(fmt_VERSION MATCHES "^10\\.")
+  # Clang 22 refuses this version's checks of format strings at compile time.
+  add_compile_definitions(FMT_CONSTEVAL=)
+endif()
 find_package(nlohmann_json REQUIRED)
 
 include(cmake/libraries.cmake)

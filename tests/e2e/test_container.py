@@ -61,7 +61,16 @@ class Container:
         [self.pid] = children_of(self.daemon.pid)
 
     def execute(self, *command, stdin=b"", status=0):
-        inside = ["nsenter", f"--target={self.pid}", "--pid", "--mount", *self._as_user, *map(str, command)]
+        inside = [
+            "nsenter",
+            f"--target={self.pid}",
+            "--pid",
+            "--mount",
+            "--root",
+            "--wd",
+            *self._as_user,
+            *map(str, command),
+        ]
         done = subprocess.run(inside, input=stdin, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         assert done.returncode == status, done.stdout.decode()
         return done.stdout.decode()
