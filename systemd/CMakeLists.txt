@@ -38,6 +38,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
        "libarchive13t64 | libarchive13" libcivetweb1 libpq5 libstemmer0d libsystemd0
        procps "systemd | systemd-sysusers" "systemd | systemd-tmpfiles")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS sqlite3) # for backups
 set(CPACK_DEBIAN_PACKAGE_ENHANCES "postfix, sendmail, dovecot-sieve")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 file(GLOB CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA debian/*)

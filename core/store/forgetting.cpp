@@ -15,7 +15,7 @@ bool remove_if_unlabelled(Database& store, std::string_view id) {
 
 bool LabelFilter::matches(const Entry& entry) const {
   return (!user || entry.user == *user) && entry.learned_at >= since && entry.learned_at < until &&
-         (!only_set_aside || entry.is_set_aside());
+         (!only_set_aside || entry.is_set_aside()) && (!only_reports || entry.reported);
 }
 
 size_t forget_labels(Database& store, std::span<const Entry> labels, Timestamp now) {

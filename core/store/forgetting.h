@@ -15,6 +15,7 @@ struct LabelFilter {
   Timestamp since = 0;  // these two go by Entry::learned_at
   Timestamp until = std::numeric_limits<Timestamp>::max();
   bool only_set_aside = false;
+  bool only_reports = false;
 
   bool matches(const Entry& entry) const;
 };

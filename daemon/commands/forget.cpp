@@ -23,9 +23,10 @@ struct ForgetOptions {
   std::vector<std::string> ids;
   LabelArguments labels;
   bool set_aside = false;
+  bool reports = false;
   bool dry_run = false;
 
-  bool picks_labels() const { return !labels.empty() || set_aside; }
+  bool picks_labels() const { return !labels.empty() || set_aside || reports; }
 };
 
 // Lessons with only their ids. Returns the exit status that unreadable files call for.
@@ -66,11 +67,13 @@ void print_outcome(const std::vector<Entry>& labels, size_t messages, size_t cor
   }
 }
 
-// Only when the whole of a user is to go: a span of time, or --set-aside, picks labels to take back.
+// Only when the whole of a user is to go: any further option picks labels to take back.
 void forget_history(const LabelFilter& filter, bool dry_run, const Settings& settings) {
   const LabelFilter all;
   const std::string user = filter.user.value_or("");
-  if (user.empty() || filter.only_set_aside || filter.since != all.since || filter.until != all.until) return;
+  if (user.empty() || filter.only_set_aside || filter.only_reports || filter.since != all.since ||
+      filter.until != all.until)
+    return;
   const std::unique_ptr<Database> history = open_site_history(settings);
   if (!history) return;
   const std::vector<int64_t> rows = rows_of_user(*history, user);
@@ -81,10 +84,12 @@ void forget_history(const LabelFilter& filter, bool dry_run, const Settings& set
 
 int forget(const ForgetOptions& options, const Settings& settings) {
   if (options.picks_labels() && (!options.mail.empty() || !options.ids.empty())) {
-    throw Failure(EX_USAGE, "name either messages, or labels by --user, --since, --until and --set-aside");
+    throw Failure(EX_USAGE,
+                  "name either messages, or labels by --user, --since, --until, --reports and --set-aside");
   }
   LabelFilter filter = options.labels.filter();
   filter.only_set_aside = options.set_aside;
+  filter.only_reports = options.reports;
   std::vector<Lesson> named;
   const int status = options.picks_labels() ? EX_OK : add_named_messages(options, settings, named);
 
@@ -109,7 +114,7 @@ int forget(const ForgetOptions& options, const Settings& settings) {
   std::vector<RecentRow> recent;
   for_each_recent(database, [&](const RecentRow& row) {
     if (row.kind == RecentRow::Kind::letter_key) return;
-    const Entry as_label{.id = row.key, .user = row.user, .learned_at = row.learned_at};
+    const Entry as_label{.id = row.key, .user = row.user, .reported = true, .learned_at = row.learned_at};
     if (options.picks_labels() ? filter.matches(as_label) : ids.contains(row.key)) recent.push_back(row);
   });
   const size_t correspondents = std::ranges::count(recent, RecentRow::Kind::correspondent, &RecentRow::kind);
@@ -143,11 +148,13 @@ Action forget_command(Arguments& arguments) {
   options->mail.declare_paths(arguments);
   arguments.list("--id", "ID", options->ids, "A message, by the id that --dry-run printed");
   options->labels.declare(arguments);
+  arguments.flag("--reports", options->reports,
+                 "Only reports and correspondents, so that imported mail stays");
   arguments.flag("--set-aside", options->set_aside, "Only labels that training has set aside");
   arguments.flag("--dry-run", options->dry_run, "Show what would be forgotten, and change nothing");
   arguments.examples(
       "TIME is local, as 2027-01-31 or 2027-01-31T14:05, or an age such as 90m, 12h or 7d.\n"
-      "Example: nbmilter forget --user ann@example.org --since 2d --dry-run");
+      "Example: nbmilter forget --user ann@example.org --reports --since 2d --dry-run");
   return [options](const Invocation& invocation) { return forget(*options, invocation.settings()); };
 }
 

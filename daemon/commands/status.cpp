@@ -96,7 +96,7 @@ void print_text(const Status& status, const Settings& settings) {
   };
   line("Store", printable(status.store));
   line("Messages", fmt::format("{} ham, {} spam", status.ham, status.spam));
-  line("Unlearned", fmt::format("{} new or relabelled since the model was built", status.unlearned));
+  line("To learn", fmt::format("{} new or relabelled since the model was built", status.unlearned));
   if (status.over_share > 0) line("Unused", fmt::format("{} over one user's share", status.over_share));
   fmt::print("{}", set_aside_lines(status.health));
   if (const auto& model = status.model) {

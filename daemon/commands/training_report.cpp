@@ -49,7 +49,7 @@ void print_retraining(const Retraining& retraining, Database& store) {
   const auto& [ham, spam, objection, suspects] = retraining.findings;
   if (ham.messages + spam.messages > 0) {
     fmt::print(
-        "Verdicts changed on trusted mail: {}. Of {} ham, {} now flagged and {} no longer; "
+        "Verdicts changed on mail that was learned before: {}. Of {} ham, {} now flagged and {} no longer; "
         "of {} spam, {} now flagged and {} no longer.\n",
         ham.newly_flagged + ham.newly_passed + spam.newly_flagged + spam.newly_passed, ham.messages,
         ham.newly_flagged, ham.newly_passed, spam.messages, spam.newly_flagged, spam.newly_passed);

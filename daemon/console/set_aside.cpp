@@ -34,9 +34,10 @@ std::string set_aside_lines(const Health& health) {
   std::string lines;
   for (size_t index = 0; index < std::min(health.set_aside.size(), kUsersNamed); ++index) {
     const SetAside& source = health.set_aside[index];
-    lines +=
-        fmt::format("{:16}{}\n{:16}to use them:  {}\n{:16}to drop them: {}\n", "Set aside",
-                    describe_set_aside(source), "", command_to_accept(source), "", command_to_drop(source));
+    lines += fmt::format(
+        "{:16}{}\n{:16}to see them:  {} --dry-run\n{:16}to use them:  {}\n{:16}to drop them: {}\n",
+        "Set aside", describe_set_aside(source), "", command_to_drop(source), "", command_to_accept(source),
+        "", command_to_drop(source));
   }
   if (health.set_aside.size() > kUsersNamed) {
     lines += fmt::format(

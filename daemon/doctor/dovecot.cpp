@@ -119,12 +119,13 @@ void check_names(const DovecotSettings& imap, const Settings& settings, Diagnose
     const std::string theirs = imap.value(section + "/" + name);
     if (equal_ignoring_case(theirs.empty() ? usual : theirs, ours)) return;
     found.push_back({fault, fmt::format("it does not follow {}, so {}", setting, harm),
-                     in_config(fmt::format("put `{} = {}` into the {} section", name, ours, section))});
+                     fmt::format("put `{} = {}` into the {} section of {}, and reload Dovecot", name, ours,
+                                 section, kSnippetInForce)});
   };
   const HeaderNames usual;
-  compare("flag_header", settings.headers.flag, usual.flag, "a header that senders can write files mail");
+  compare("flag_header", settings.headers.flag, usual.flag, "marked spam reaches the inbox");
   compare("status_header", settings.headers.status, usual.status,
-          "it believes a header that senders can write");
+          "it reads another header, which senders can forge");
   compare("junk_folders", pattern_of(settings.folders.junk), "", "it reports from the wrong folders");
 }
 
@@ -180,7 +181,7 @@ Diagnoses check_dovecot(const Settings& settings, const fs::path& config_path) {
                      copy_snippet(is_2_3)});
   }
   check_filing(is_2_3, found);
-  if (found.empty()) found.push_back({ok, "it files spam, and can leave reports for the store"});
+  if (found.empty()) found.push_back({ok, "it is set up to file spam and to pass on users' reports"});
   try {
     found.push_back(last_report(settings));
   } catch (const std::runtime_error& error) {

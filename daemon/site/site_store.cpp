@@ -78,8 +78,9 @@ std::string SiteStore::put_model_in_force(std::shared_ptr<const Model> at_hand) 
   const std::string id = install_live_model(*database_, state_dir_, std::move(at_hand));
   const auto daemon = find_running_daemon(state_dir_);
   if (id.empty() || !daemon || daemon->model_id == id) return {};
-  if (daemon->ask_to_reload() && await_daemon_model(state_dir_, id)) return "The daemon has loaded it.\n";
-  return fmt::format("The daemon has not loaded it: {}.\n", to_reload_and_read_log(daemon->pid));
+  if (daemon->ask_to_reload() && await_daemon_model(state_dir_, id))
+    return "The daemon has loaded the model.\n";
+  return fmt::format("The daemon has not loaded the model: {}.\n", to_reload_and_read_log(daemon->pid));
 }
 
 bool store_exists(const Settings& settings) {

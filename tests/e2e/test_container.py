@@ -104,7 +104,7 @@ def test_a_container_from_its_first_start_to_its_stop(container):
 
     ham = made_up.write_folder(site.dir / "ham", made_up.ham(250))
     spam = made_up.write_folder(site.dir / "spam", made_up.spam(250))
-    assert "The daemon has loaded it" in container.run("train", "--ham", ham, "--spam", spam)
+    assert "The daemon has loaded the model" in container.run("train", "--ham", ham, "--spam", spam)
     assert site.send(SPAM).headers["X-Spam"] == "Yes"
     daemon.wait_for_log("message .* verdict=spam")
     report = container.run("doctor")

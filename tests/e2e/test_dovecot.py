@@ -136,13 +136,16 @@ def test_the_snippet_adds_to_debians_own_settings_and_to_a_users_script(trained,
     # All but the accounts and the certificate. Mail goes into mbox files, with the inbox in /var/mail.
     stock = "!include /usr/share/dovecot/conf.d/{10-mail,10-master,15-*,20-*,90-*}.conf\n"
     keep_the_domain = by_version("", section("protocol lmtp", "auth_username_format = %{user}"))
-    imap = start_imap(keep_the_domain, before=stock)
+    no_junk_yet = section("namespace inbox", section("mailbox Junk", "auto = no"))
+    imap = start_imap(keep_the_domain + no_junk_yet, before=stock)
     home = owned_folder(imap.mail_root / "user@example.test", "vmail")
     owned_folder(Path("/var/mail"), "vmail")
     (home / ".dovecot.sieve").write_text('require ["fileinto", "mailbox"]; fileinto :create "Mine";')
     mta = postfix(lmtp=imap.lmtp)
     assert (mta.send(TAGGED + made_up.spam(1, seed=1)[0])[0], mta.send(made_up.message())[0]) == (250, 250)
     mta.wait_for_log("status=sent", 2)
+    with imap.imap() as client:
+        assert b"Junk" in b" ".join(filter(None, client.lsub()[1]))
     imap.move("Junk", "INBOX")
     assert counts(trained) == (1, 0)
     imap.move("Mine", "Junk")

@@ -208,6 +208,8 @@ def test_a_user_has_made_wrong_reports(trained, follow):
         trained.run("train")
 
     postmaster, wanted = follow(trained), made_up.ham(12, seed=1)
+    made_up.write_maildir(trained.dir / "vmail/example.org/eve/Maildir", made_up.ham(5, seed=3))
+    trained.run("train", "--mail-root", trained.dir / "vmail")
     report_as_spam(wanted, "wrong")
     wait_for_verdict(trained, wanted[0], "Yes", EVE)
     assert verdict(trained, wanted[0], ANN) == "No"
@@ -219,7 +221,7 @@ def test_a_user_has_made_wrong_reports(trained, follow):
 
     report_as_spam(made_up.ham(3, seed=2), "right")
     assert "Accepted 3 labels" in (accepted := postmaster.next_step())
-    assert "from 250 ham and 253 spam" in accepted
+    assert "from 255 ham and 253 spam" in accepted
 
 
 def test_the_site_has_no_saved_spam(site, follow):

@@ -67,7 +67,7 @@ def test_the_order_of_import_does_not_matter(trained, site):
 
 def test_reloads_the_daemon(trained):
     trained.serve()
-    assert "The daemon has loaded it" in trained.train(made_up.ham(5, seed=1), 0).stdout
+    assert "The daemon has loaded the model" in trained.train(made_up.ham(5, seed=1), 0).stdout
     status = trained.status()
     assert status["daemon_has_model"]
     assert trained.send(made_up.message()).status["model"] == status["model"]
