@@ -18,6 +18,8 @@ foreach(folder ${folders})
   file(GLOB sources ${folder}/*_test.cpp)
   add_executable(${program} ${sources})
   compile_by_folder(${program})
+  # Optimizing a test takes longer than running it.
+  target_compile_options(${program} PRIVATE -O0)
   target_link_libraries(${program} PRIVATE nbmilter_${layer} GTest::gmock_main)
 
   set(command $<TARGET_FILE:${program}>)

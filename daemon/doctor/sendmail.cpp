@@ -101,7 +101,7 @@ Diagnoses check_entrance(const Settings& settings, const SendmailConfig& config,
   append(found, {{ok, fmt::format("it passes mail to {}", ours->socket)}, when_down(*ours, settings)});
   append(found, check_verification(settings, chain));
   if (!settings.listen.is_unix()) {
-    found.push_back({advice, "over TCP it loses about 80 ms a message, and over a unix socket it does not",
+    found.push_back({advice, "over TCP it loses about 0.1 s a message, and over a unix socket it does not",
                      fmt::format("set listen: {0} and {1}; write S={0} in sendmail.mc, {2}", kUnixSocket,
                                  to_restart_daemon(), kRebuild)});
   }

@@ -12,7 +12,7 @@ from harness.site import PROGRAM
 
 from .corpus import Message, paths
 
-PACKAGES = ("rspamd", "redis-server", "bogofilter-bdb", "time")
+PACKAGES = ("rspamd", "publicsuffix", "redis-server", "bogofilter-bdb", "time")
 
 
 class Bogofilter:
@@ -96,7 +96,7 @@ options {{
   dns {{ nameserver = "127.0.0.1"; timeout = 0.1s; retransmits = 1; }}
   hs_cache_dir = "{self.dir}";
   tempdir = "{self.dir}";
-  url_tld = "/usr/share/rspamd/effective_tld_names.dat";
+  url_tld = "/usr/share/publicsuffix/public_suffix_list.dat";
   allow_raw_input = true;
   classify_headers = [User-Agent, X-Mailer, Content-Type, X-MimeOLE];
   words_decay = 600;

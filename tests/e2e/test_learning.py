@@ -24,7 +24,8 @@ def server():
         yield database
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+# These train a great deal. Under the sanitizers, the store's own tests cover PostgreSQL.
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.unsanitized)])
 def site(request, trained):
     """Has learned 250 messages of each class."""
     if request.param == "postgresql":
