@@ -11,6 +11,8 @@ add_library(nbmilter_daemon STATIC ${sources})
 compile_by_folder(nbmilter_daemon)
 target_compile_definitions(nbmilter_daemon PUBLIC NBMILTER_VERSION="${PROJECT_VERSION}")
 target_include_directories(nbmilter_daemon SYSTEM PUBLIC ${MILTER_INCLUDE_DIR} PRIVATE ${LIBSYSTEMD_INCLUDE_DIRS})
+# A copy of fmt inside spdlog would clash with ours.
+target_compile_definitions(nbmilter_daemon PRIVATE SPDLOG_FMT_EXTERNAL)
 # One file uses spdlog, and its shared library would slow the start of every command.
 target_link_libraries(nbmilter_daemon PUBLIC nbmilter_config ${MILTER_LIBRARY}
                       PRIVATE CLI11::CLI11 spdlog::spdlog_header_only)
