@@ -27,7 +27,7 @@ pid_t start(const std::filesystem::path& program, const std::vector<std::string>
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  if (output != STDOUT_FILENO) posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
   close_in_child(files, STDERR_FILENO + 1);
   pid_t child = 0;
   const int error = posix_spawnp(&child, program.c_str(), &files, &attributes, arguments.data(), environ);

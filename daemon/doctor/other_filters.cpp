@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <fstream>
 
 #include "core/text/ascii.h"
 #include "daemon/doctor/milter_programs.h"
@@ -27,8 +26,7 @@ struct SpamFilter {
 bool amavis_checks_for_spam() {
   std::error_code missing;
   for (const fs::path& path : fs::directory_iterator("/etc/amavis/conf.d", missing)) {
-    std::ifstream file(path);
-    for (std::string line; std::getline(file, line);) {
+    for (const std::string& line : pieces_of(path, '\n')) {
       if (trim(line).starts_with("@bypass_spam_checks_maps") && !line.contains("(1)")) return true;
     }
   }
